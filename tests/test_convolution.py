@@ -62,10 +62,16 @@ def test_pooling(shape, k, stride):
 def test_tied_maxima_pass_each_gradient_on_once(shape, k, stride, levels):
     assume(min(shape[1:3]) >= k)
     rng = np.random.default_rng(0)
-    y, backward = MaxPool2D(k, stride)(rng.integers(levels, size=shape) * 1.0)
+    x = rng.integers(levels, size=shape) * 1.0
+    y, backward = MaxPool2D(k, stride)(x)
     dy = rng.normal(size=y.shape)
     dx, _ = backward(dy)
     np.testing.assert_allclose(dx.sum(axis=(1, 2)), dy.sum(axis=(1, 2)), atol=1e-12)
+    expected = np.zeros_like(x)
+    for n, i, j, c in np.ndindex(y.shape):
+        r, s = divmod(windows(x, k, stride)[n, i, j, c].argmax(), k)  # the first
+        expected[n, i * stride + r, j * stride + s, c] += dy[n, i, j, c]
+    np.testing.assert_allclose(dx, expected, atol=1e-12)
 
 
 def test_the_first_of_a_tie_wins():

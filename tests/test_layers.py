@@ -14,6 +14,10 @@ LAYERS = {
     "flatten": lambda rng: (db.Flatten(), (2, 3, 4, 2)),
     "conv": lambda rng: (db.Conv2D(2, 3, 3, rng=rng), (2, 5, 6, 2)),
     "fourier": lambda rng: (db.Conv2D(32, 32, 5, rng=rng), (16, 10, 11, 32)),
+    "fourier twice": lambda rng: (
+        db.Sequential(*(db.Conv2D(8, 8, 5, padding=2, rng=rng) for _ in range(2))),
+        (17, 11, 10, 8),
+    ),
     "pool": lambda rng: (db.MaxPool2D(), (2, 5, 6, 2)),
     "mlp": lambda rng: (db.mlp([12, 7, 3], rng=rng, dropout=0.2), (4, 2, 3, 2)),
     "small": lambda rng: (db.small_cnn((16, 17, 3), 4, rng=rng), (2, 16, 17, 3)),
@@ -39,6 +43,27 @@ def test_keeps_float32_and_leaves_its_inputs_alone(layer_and_x, rng):
     dy.flags.writeable = False
     dx, grads = backward(dy)
     assert {array.dtype for array in [y, dx, *grads]} == {np.dtype(np.float32)}
+
+
+@pytest.mark.parametrize(
+    "lay_out",
+    [
+        np.asfortranarray,
+        lambda a: np.moveaxis(np.moveaxis(a, 0, -1).copy(), -1, 0),
+        lambda a: a.repeat(2, axis=-1)[..., ::2],
+        lambda a: a[::-1].copy()[::-1],
+    ],
+    ids=["column-major", "batch last", "with gaps", "backwards"],
+)
+def test_the_layout_in_memory_changes_nothing(layer_and_x, lay_out):
+    layer, x = layer_and_x
+    results = []
+    for arrange in np.ascontiguousarray, lay_out:
+        y, backward = layer(arrange(x.astype(float)), np.random.default_rng(0))
+        dx, grads = backward(arrange(np.cos(y)))
+        results.append([y, dx, *grads])
+    for usual, other in zip(*results, strict=True):
+        np.testing.assert_allclose(other, usual, atol=1e-9, strict=True)
 
 
 def test_a_later_call_does_not_disturb_a_gradient(layer_and_x, rng):

@@ -121,6 +121,16 @@ def test_accuracy_refuses_labels_that_would_broadcast(rng):
         db.accuracy(db.mlp([784, 10], rng=rng), (X, T[:, None]))
 
 
+def test_predict_runs_nested_and_customised_networks(rng):
+    class Doubled(db.Sequential):
+        def __call__(self, x, rng=None):
+            return super().__call__(2 * x, rng)
+
+    inner = db.Sequential(Doubled(db.Dense(4, 5, rng=rng)), db.ReLU(), db.Dropout(0.5))
+    net, x = db.Sequential(inner, db.Dense(5, 3, rng=rng)), rng.normal(size=(6, 4))
+    np.testing.assert_allclose(db.predict(net, x), db.softmax(net(x)[0]))
+
+
 def test_predictions_do_not_depend_on_the_batch_size(mnist, rng):
     net, images = db.wide_cnn(rng=rng, start=db.he_normal), mnist.test.images[:21]
     p = db.predict(net, images)

@@ -10,6 +10,7 @@ from .arrays import Array, Layer, Objective, check_counts
 from .layers import Sequential
 from .losses import check_scores, softmax, softmax_cross_entropy
 from .memory import reuse_freed_memory
+from .networks import count_parameters
 
 
 def classification(
@@ -45,8 +46,7 @@ def without_dx(net: Layer) -> Layer:
 
 def predict(net: Layer, images: Array, batch_size: int | None = None) -> Array:
     """Class probabilities `(N, classes)`, computed in batches to bound the memory."""
-    if batch_size is None:  # a convolution's feature maps soon outgrow the cache
-        batch_size = 64 if any(param.ndim == 4 for param in net.params) else 256
+    batch_size = fastest_batch_size(net) if batch_size is None else batch_size
     check_counts(batch_size=batch_size)
     if len(images) == 0:
         raise ValueError(
@@ -55,12 +55,28 @@ def predict(net: Layer, images: Array, batch_size: int | None = None) -> Array:
         )
     reuse_freed_memory()
     starts = range(0, len(images), batch_size)
-    logits = np.concatenate([net(images[i : i + batch_size])[0] for i in starts])
+    logits = np.concatenate([forward(net, images[i : i + batch_size]) for i in starts])
     if not np.isfinite(logits).all():
         raise FloatingPointError(
             "the logits are not finite: the images contain NaN, or training diverged"
         )
     return softmax(logits)
+
+
+def forward(net: Layer, x: Array) -> Array:
+    """The output alone. Dropping each `backward` at once frees its arrays for reuse."""
+    if type(net) is not Sequential:
+        return net(x)[0]
+    for layer in net.layers:
+        x = forward(layer, x)
+    return x
+
+
+def fastest_batch_size(net: Layer) -> int:
+    """Small batches keep feature maps in the cache; large ones read weights seldom."""
+    if all(param.ndim < 4 for param in net.params):
+        return 256
+    return 64 if count_parameters(net) < 1_000_000 else 128
 
 
 def accuracy(net: Layer, split: Sequence[Array]) -> float:

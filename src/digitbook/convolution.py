@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from .arrays import Array, Backward, check_counts, check_gradient_shape
 from .fourier import convolve_by_fourier
-from .layout import batch_first, batch_last
+from .layout import batch_first, batch_last, laid_out_like
 from .patches import convolve_by_patches
 from .starts import Start, glorot_uniform
 
@@ -48,7 +48,8 @@ class Conv2D:
         y, convolve_backward = convolve(
             batch_last(x), W, self.stride, self.padding, self.needs_dx
         )
-        y += b[:, np.newaxis, np.newaxis]  # y is (H', c_out, W', N)
+        # y is (H', c_out, W', N). Adding a whole row of biases at a time is faster.
+        y += laid_out_like(y[0], b[:, np.newaxis, np.newaxis])
 
         def backward(dy: Array) -> tuple[Array | None, list[Array]]:
             check_gradient_shape(dy, batch_first(y))
@@ -63,5 +64,5 @@ class Conv2D:
 def fourier_is_faster(x: Array, W: Array, stride: int) -> bool:
     """Transforms pay when large kernels, many channels and a batch all share them."""
     (N, height, width, _), (k, _, c_in, c_out) = x.shape, W.shape
-    shared = k >= 5 and min(c_in, c_out) >= 32 and N >= 16
+    shared = k >= 5 and min(c_in, c_out) >= 8 and N >= 16
     return shared and stride == 1 and 2 * k <= min(height, width) <= 64

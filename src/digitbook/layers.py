@@ -11,6 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array, Backward, Layer, check_counts, check_gradient_shape
+from .layout import laid_out_like
 from .starts import Start, glorot_uniform
 
 
@@ -35,7 +36,9 @@ class Dense:
 
         def backward(dy: Array) -> tuple[Array | None, list[Array]]:
             check_gradient_shape(dy, y)
-            dx = dy @ W.T if self.needs_dx else None
+            dx = None
+            if self.needs_dx:  # dy @ W.T, laid out in memory as x is, for speed
+                dx = np.matmul(dy, W.T, out=np.empty_like(x, np.result_type(dy, W)))
             return dx, [x.T @ dy, dy.sum(axis=0)]
 
         return y, backward
@@ -50,7 +53,7 @@ class ReLU:
     def __call__(
         self, x: Array, rng: Generator | None = None
     ) -> tuple[Array, Backward]:
-        y = np.maximum(x, np.zeros_like(x))  # faster than comparing with a plain 0
+        y = x.clip(0, np.inf)  # the same as np.maximum(x, 0), but faster
 
         def backward(dy: Array) -> tuple[Array, list[Array]]:
             check_gradient_shape(dy, y)
@@ -123,9 +126,7 @@ class Flatten:
 
         def backward(dy: Array) -> tuple[Array, list[Array]]:
             check_gradient_shape(dy, y)
-            dx = np.empty_like(x, dy.dtype)  # laid out in memory as x is, for speed
-            dx[:] = dy.reshape(x.shape)
-            return dx, []
+            return laid_out_like(x, dy.reshape(x.shape)), []
 
         return y, backward
 

@@ -1,8 +1,8 @@
 """How images lie in memory between convolution and pooling layers.
 
-Callers always see shape `(N, H, W, C)`. Underneath, the axes are stored in the order
-`(H, C, W, N)`, so that one row of the whole batch is a matrix. Once an array lies
-that way, moving between the two views copies nothing.
+Callers always see shape `(N, H, W, C)`. A convolution works on the axes in the order
+`(H, C, W, N)`, and stores its result with the batch last. Later layers keep that order,
+because arithmetic is fastest between arrays that lie in memory the same way.
 """
 
 import numpy as np
@@ -11,13 +11,20 @@ from .arrays import Array
 
 
 def batch_last(images: Array) -> Array:
-    """From `(N, H, W, C)` to a contiguous `(H, C, W, N)`."""
-    return np.ascontiguousarray(images.transpose(1, 3, 2, 0))
+    """From `(N, H, W, C)` to a view of shape `(H, C, W, N)`."""
+    return images.transpose(1, 3, 2, 0)
 
 
 def batch_first(images: Array) -> Array:
     """From `(H, C, W, N)` to a view of shape `(N, H, W, C)`."""
     return images.transpose(3, 0, 2, 1)
+
+
+def laid_out_like(x: Array, values: Array) -> Array:
+    """A copy of `values` with the shape of x, lying in memory as x does."""
+    copy = np.empty_like(x, values.dtype)
+    copy[...] = values
+    return copy
 
 
 def count_positions(length: int, size: int, stride: int, padding: int = 0) -> int:

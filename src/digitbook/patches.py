@@ -40,6 +40,7 @@ def convolve_by_patches(
 def unroll_columns(x: Array, k: int, stride: int, padding: int) -> Array:
     """Pad x, then make k copies: copy s holds the pixels under kernel column s."""
     width = count_positions(x.shape[2], k, stride, padding)
+    x = np.ascontiguousarray(x)
     if padding:
         x = np.pad(x, [(padding, padding), (0, 0), (padding, padding), (0, 0)])
     return np.stack([x[:, :, every(stride, s, width)] for s in range(k)], axis=1)

@@ -1,12 +1,10 @@
 """The max-pooling layer."""
 
-from functools import reduce
-
 import numpy as np
 from numpy.random import Generator
 
 from .arrays import Array, Backward, check_counts, check_gradient_shape
-from .layout import count_positions, every
+from .layout import count_positions, every, laid_out_like
 
 
 class MaxPool2D:
@@ -25,17 +23,19 @@ class MaxPool2D:
         self, x: Array, rng: Generator | None = None
     ) -> tuple[Array, Backward]:
         places = self.places_in_window(x.shape)
-        candidates = [x[place].copy(order="K") for place in places]
-        y = reduce(np.maximum, candidates)
+        y = x[places[0]].copy(order="K")  # "K" keeps the layout in memory
+        records: list[Array | bool] = [True]
+        for place in places[1:]:
+            candidate = x[place].copy(order="K")
+            records.append(candidate > y)  # where it beats all that came before
+            np.maximum(y, candidate, out=y)
 
         def backward(dy: Array) -> tuple[Array, list[Array]]:
             check_gradient_shape(dy, y)
-            dx = np.zeros_like(x, dy.dtype)
-            unclaimed = np.empty_like(y, dy.dtype)  # laid out as y is, for speed
-            unclaimed[:] = dy
-            for place, candidate in zip(places, candidates):
-                claimed = unclaimed * (candidate == y)
-                unclaimed -= claimed  # so a later tie finds nothing left
+            dx, unclaimed = np.zeros_like(x, dy.dtype), laid_out_like(y, dy)
+            for place, record in zip(places[::-1], records[::-1]):
+                claimed = unclaimed * record  # the last to set a record holds it
+                unclaimed -= claimed
                 overlapping = self.stride < self.size
                 dx[place] = dx[place] + claimed if overlapping else claimed
             return dx, []

@@ -30,7 +30,8 @@ class RBM:
     def visible_probabilities(self, h: Array) -> Array:
         """p(v_i = 1 | h), of shape `(N, n_visible)`."""
         W, a, b = self.params
-        return sigmoid(as_units(h, len(b), "hidden") @ W.T + a)
+        h = as_units(h, len(b), "hidden")
+        return sigmoid((W @ h.T).T.copy() + a)  # h @ W.T, in a faster order
 
     def free_energy(self, v: Array) -> Array:
         """F(v) = −log Σ_h exp(−E(v, h)), of shape `(N,)`. Lower is more probable."""

@@ -77,10 +77,9 @@ def stack_rgba(channels: list[Array | None]) -> Array:
 
 def as_brightness(values: Array) -> Array:
     """[0, 1] as [0, 255], clipped so that nothing wraps round when cast to uint8."""
-    darkest, brightest = values.min(), values.max()
-    if not np.isfinite([darkest, brightest]).all():
-        raise ValueError("X contains NaN or infinity, which has no brightness")
-    if darkest < 0 or brightest > 1:
+    if not 0 <= values.min() <= values.max() <= 1:  # NaN fails every comparison
+        if not np.isfinite(values).all():
+            raise ValueError("X contains NaN or infinity, which has no brightness")
         values = values.clip(0, 1)
     return values * 255
 

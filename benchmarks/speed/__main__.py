@@ -32,6 +32,12 @@ def summary(seconds: list[float]) -> str:
     return f"{middle} {unit} ({low}–{high})"
 
 
+def verdict(ratio: float, target: float | None) -> str:
+    if target is None:
+        return "none"
+    return f"{target}×, " + ("met" if ratio >= target else "**missed**")
+
+
 def compare(work: str) -> None:
     title, targets, repeats = WORK[work]
     with ExitStack() as stack:
@@ -45,9 +51,10 @@ def compare(work: str) -> None:
     ours = times["digitbook"]
     for peer, target in targets.items():
         ratio = median(times[peer]) / median(ours)
-        verdict = f"{target}×, " + ("met" if ratio >= target else "**missed**")
+        by_turn = [theirs / own for theirs, own in zip(times[peer], ours)]
         cells = [title, summary(ours), f"{megabytes:.0f} MB", peer.replace("_", "-")]
-        cells += [summary(times[peer]), f"{ratio:.2f}×", verdict]
+        spread = f"{ratio:.2f}× ({min(by_turn):.2f}–{max(by_turn):.2f})"
+        cells += [summary(times[peer]), spread, verdict(ratio, target)]
         print("|", " | ".join(cells), "|", flush=True)
 
 

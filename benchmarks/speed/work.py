@@ -20,22 +20,27 @@ GOAL, MAX_EPOCHS = 0.99, 14
 
 class Work(NamedTuple):
     title: str
-    targets: dict[str, float]  # peer -> its time over ours, at least
-    repeats: int = 5
+    targets: dict[str, float | None]  # peer -> its time over ours, at least
+    repeats: int = 9
 
 
 WORK = {
-    "mlp_epoch": Work("MLP epoch", {"pytorch": 2, "scikit_learn": 2, "jax": 1}),
-    "rbm_epoch": Work("RBM 784×400 epoch, PCD", {"pytorch": 2, "scikit_learn": 2}),
-    "small_cnn_epoch": Work("Small CNN epoch", {"pytorch": 2}, 3),
+    "mlp_epoch": Work(
+        "MLP epoch", {"pytorch": 2, "scikit_learn": 2, "jax": 1, "products_alone": None}
+    ),
+    "rbm_epoch": Work(
+        "RBM 784×400 epoch, PCD",
+        {"pytorch": 2, "scikit_learn": 2, "products_alone": None},
+    ),
+    "small_cnn_epoch": Work("Small CNN epoch", {"pytorch": 2}, 5),
     "wide_cnn_steps": Work(f"Wide CNN, {WIDE_STEPS} steps", {"pytorch": 1, "jax": 2}),
-    "mlp_predict": Work("MLP, predict 10,000", {"pytorch": 1}, 9),
+    "mlp_predict": Work("MLP, predict 10,000", {"pytorch": 1}),
     "small_cnn_predict": Work("Small CNN, predict 10,000", {"pytorch": 1}),
-    "wide_cnn_predict": Work("Wide CNN, predict 10,000", {"pytorch": 1}, 3),
+    "wide_cnn_predict": Work("Wide CNN, predict 10,000", {"pytorch": 1}),
     "time_to_goal": Work("Time to 99.0% (different networks)", {"pytorch": 20}, 3),
-    "read_raw": Work("Read IDX, 47 MB", {"idx2numpy": 1}, 9),
+    "read_raw": Work("Read IDX, 47 MB", {"idx2numpy": 1}),
     "read_gzip": Work("Read IDX, gzipped", {"idx2numpy": 1}),
-    "tile": Work("Tile 10,000 images", {"loop": 5}, 9),
+    "tile": Work("Tile 10,000 images", {"loop": 5}),
 }
 SCRATCH = TemporaryDirectory()
 

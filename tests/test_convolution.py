@@ -4,6 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from digitbook import Conv2D, MaxPool2D, check_gradients, distort
+from digitbook.convolution import fourier_is_faster
 from digitbook.distortions import interpolate
 from digitbook.fourier import convolve_by_fourier
 from digitbook.patches import convolve_by_patches
@@ -46,6 +47,13 @@ def test_fourier_agrees_with_patches(shape, c_out, k, stride, padding):
         results.append((y, dx, dW))
     for ours, theirs in zip(*results):
         np.testing.assert_allclose(ours, theirs, atol=1e-9, strict=True)
+
+
+@pytest.mark.parametrize("sides", [(28, 2000), (2000, 28)])
+def test_long_thin_images_go_by_patches(sides):
+    W = np.empty((5, 5, 16, 16))
+    assert fourier_is_faster(np.empty((16, 28, 28, 16)), W, stride=1)
+    assert not fourier_is_faster(np.empty((16, *sides, 16)), W, stride=1)
 
 
 @given(shapes, size, size)

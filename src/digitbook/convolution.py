@@ -62,7 +62,7 @@ class Conv2D:
 
 
 def fourier_is_faster(x: Array, W: Array, stride: int) -> bool:
-    """Transforms pay when large kernels, many channels and a batch all share them."""
+    """Transforms pay when large kernels, several channels and a batch share them."""
     (N, height, width, _), (k, _, c_in, c_out) = x.shape, W.shape
     shared = k >= 5 and min(c_in, c_out) >= 8 and N >= 16
-    return shared and stride == 1 and 2 * k <= min(height, width) <= 64
+    return shared and stride == 1 and all(2 * k <= n <= 64 for n in (height, width))

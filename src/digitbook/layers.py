@@ -39,7 +39,8 @@ class Dense:
             dx = None
             if self.needs_dx:  # dy @ W.T, laid out in memory as x is, for speed
                 dx = np.matmul(dy, W.T, out=np.empty_like(x, np.result_type(dy, W)))
-            return dx, [x.T @ dy, dy.sum(axis=0)]
+            dW = np.dot(x.T, dy)  # x.T @ dy, but `@` is slow for a batch of one
+            return dx, [dW, dy.sum(axis=0)]
 
         return y, backward
 

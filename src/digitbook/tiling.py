@@ -58,7 +58,9 @@ def arrange(tiles: Array, tile_shape: Pair, tile_spacing: Pair) -> Array:
     picture = np.zeros((down * (H + gap_y), across * (W + gap_x)), tiles.dtype)
     grid = picture.reshape(down, H + gap_y, across, W + gap_x).swapaxes(1, 2)
     i, j = np.divmod(np.arange(N), across)
-    grid[i, j, :H, :W] = tiles  # grid is a view, so this writes into the picture
+    places = grid[:, :, :H, :W]  # still a view, so writing to it fills the picture
+    line = np.dtype((np.void, W * tiles.itemsize))  # W pixels as one item copy faster
+    places.view(line)[i, j] = np.ascontiguousarray(tiles).view(line)
     return picture[: picture.shape[0] - gap_y, : picture.shape[1] - gap_x]
 
 

@@ -21,7 +21,7 @@ def convolve_by_fourier(
         if not needs_dx:
             return None, [dW]
         dx = from_spectrum(multiply(to_spectrum(W.mT, A_W), dy_hat), A_x)
-        return dx.swapaxes(1, 2).copy(), [dW]  # laid out as patches leave their maps
+        return dx.swapaxes(1, 2).copy(), [dW]  # laid out for the layers below
 
     return y.swapaxes(1, 2), backward
 

@@ -49,6 +49,12 @@ def test_fourier_agrees_with_patches(shape, c_out, k, stride, padding):
         np.testing.assert_allclose(ours, theirs, atol=1e-9, strict=True)
 
 
+def test_fourier_takes_whole_numbers(rng):
+    x, W = rng.integers(9, size=(6, 2, 7, 3)), rng.integers(9, size=(3, 3, 2, 4))
+    expected, _ = convolve_by_patches(x, W, 1, 1)
+    np.testing.assert_allclose(convolve_by_fourier(x, W, 1, 1)[0], expected, atol=1e-9)
+
+
 @pytest.mark.parametrize("sides", [(28, 2000), (2000, 28)])
 def test_long_thin_images_go_by_patches(sides):
     W = np.empty((5, 5, 16, 16))

@@ -10,7 +10,8 @@ def convolve_by_fourier(
     x: Array, W: Array, stride: int, padding: int, needs_dx: bool = True
 ) -> tuple[Array, Backward]:
     """The same function as `convolve_by_patches`, in fewer operations."""
-    x, dtype = x.swapaxes(1, 2), np.result_type(x, W)  # x is now (H, W, c_in, N)
+    x = x.swapaxes(1, 2)  # (H, W, c_in, N)
+    dtype = np.result_type(x, W, np.float32)  # the waves are not whole numbers
     A_x, A_W, A_y = transforms(*x.shape[:2], len(W), stride, padding, dtype)
     x_hat = to_spectrum(x, A_x)  # (frequencies, 2, c_in, N)
     y = from_spectrum(multiply(to_spectrum(W, A_W), x_hat), A_y)

@@ -54,7 +54,7 @@ class ReLU:
     def __call__(
         self, x: Array, rng: Generator | None = None
     ) -> tuple[Array, Backward]:
-        y = x.clip(0, np.inf)  # the same as np.maximum(x, 0), but faster
+        y = np.clip(x, 0, np.inf)  # the same as np.maximum(x, 0), but faster
 
         def backward(dy: Array) -> tuple[Array, list[Array]]:
             check_gradient_shape(dy, y)

@@ -97,7 +97,22 @@ def test_a_ban_covers_indirect_calls_and_then_ends():
     with pytest.raises(Mistake, match="borrowed the answer"):
         hints.watched(lambda z: digitbook.softmax(z), without=["digitbook"])(RIGHT)
     assert sys.getprofile() is before
-    hints.watched(digitbook.softmax, without=["digitbook.loss"])(RIGHT)
+    hints.watched(digitbook.softmax, without=["digit", "digitbook.hints.answers"])(
+        RIGHT
+    )
+
+
+@pytest.mark.parametrize("name", ["loss", "gone.layers", "cli.main", "softmax", "left"])
+def test_a_ban_on_a_missing_module_is_refused(name, tmp_path, monkeypatch):
+    (tmp_path / "left/__pycache__").mkdir(parents=True)  # as git leaves after a move
+    monkeypatch.setattr(digitbook, "__path__", [*digitbook.__path__, str(tmp_path)])
+    with pytest.raises(ValueError, match=f"bans digitbook.{name}, but there is no"):
+        hints.watched(abs, without=["not_installed", f"digitbook.{name}"])
+
+
+def test_one_name_is_not_taken_for_a_list_of_letters():
+    with pytest.raises(TypeError, match="list of modules"):
+        hints.watched(abs, without="scipy")
 
 
 def test_only_a_value_error_counts_as_refusing():

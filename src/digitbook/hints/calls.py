@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from types import FrameType
 from typing import Any
 
@@ -18,6 +19,7 @@ def watched(
 
     Unless it works `in_place`, it must return something and leave its arrays alone.
     """
+    check_modules(without)
     name = getattr(function, "__name__", type(function).__name__)
 
     def call(*args: Any, **options: Any) -> Any:
@@ -39,6 +41,26 @@ def watched(
         return result
 
     return call
+
+
+def check_modules(modules: Sequence[str]) -> None:
+    """A ban on a module that has moved, or is misspelt, would ban nothing."""
+    if isinstance(modules, str):
+        raise TypeError(f"`without` takes a list of modules, as in [{modules!r}]")
+    for module in modules:
+        if module.startswith("digitbook.") and not exists(module):
+            raise ValueError(
+                f"this check bans {module}, but there is no such module. The fault is "
+                "in the check, not in the answer: CHANGELOG.md lists the modules that "
+                "have moved"
+            )
+
+
+def exists(module: str) -> bool:
+    with suppress(ModuleNotFoundError):
+        spec = find_spec(module)
+        return bool(spec and spec.origin)  # a leftover empty folder has no origin
+    return False
 
 
 def refuses(function: Callable[..., Any], *args: Any) -> bool:

@@ -4,10 +4,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from digitbook import Conv2D, MaxPool2D, check_gradients, distort
-from digitbook.convolution import fourier_is_faster
-from digitbook.distortions import interpolate
-from digitbook.fourier import convolve_by_fourier
-from digitbook.patches import convolve_by_patches
+from digitbook.data.distortions import interpolate
+from digitbook.fast.fourier import convolve_by_fourier
+from digitbook.fast.patches import convolve_by_patches
+from digitbook.nn.convolution import fourier_is_faster
 
 few, side, size = st.integers(1, 3), st.integers(1, 9), st.integers(1, 5)
 shapes = st.tuples(few, side, side, few)

@@ -8,9 +8,9 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from digitbook import read_digit
-from digitbook.photos.framing import centre_by_mass, stroke_width
-from digitbook.photos.marks import crop
-from digitbook.photos.samples import (
+from digitbook.data.photos.framing import centre_by_mass, stroke_width
+from digitbook.data.photos.marks import crop
+from digitbook.data.photos.samples import (
     distance_along,
     paint,
     photograph,

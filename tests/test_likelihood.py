@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import digitbook as db
-from digitbook.likelihood import base_biases, log_mean_exp
+from digitbook.boltzmann.likelihood import base_biases, log_mean_exp
 
 
 def random_rbm(n_visible, n_hidden, rng):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import digitbook as db
-from digitbook.downloads import FILES, SOURCES, Source
+from digitbook.data.downloads import FILES, SOURCES, Source
 
 PIXELS = np.random.default_rng(0).integers(256, size=(6, 4, 5), dtype=np.uint8)
 LABELS = np.array([1, 2, 3, 1, 2, 3], np.uint8)

@@ -10,7 +10,7 @@ from numpy.random import Generator
 import digitbook as db
 from digitbook import Sequential, Split
 from digitbook.arrays import Array, Objective
-from digitbook.likelihood import base_biases, log_mean_exp
+from digitbook.boltzmann.likelihood import base_biases, log_mean_exp
 
 
 class Score(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 
 import digitbook as db
 from digitbook.arrays import Array, Objective
-from digitbook.optimizers import Optimizer
+from digitbook.training.optimizers import Optimizer
 
 from .work import GOAL, MAX_EPOCHS, MLP_SIZES, WIDE_STEPS, Job, idx_file
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from digitbook.arrays import Array
-from digitbook.memory import reuse_freed_memory
+from digitbook.fast.allocator import reuse_freed_memory
 
 from .work import MLP_SIZES, Job
 

@@ -4,29 +4,34 @@ Pictures and notebook controls are in `digitbook.plots` and `digitbook.widgets`,
 that importing this package loads neither matplotlib nor Jupyter.
 """
 
-from .batches import minibatches
-from .classifier import accuracy, classification, predict
-from .convolution import Conv2D
-from .datasets import MNIST_FOLDER, Dataset, Split, load_mnist, one_hot
-from .dbn import fine_tune, pretrain, sample_dbn, to_classifier
-from .distortions import distort
-from .gradcheck import as_float64, check_gradients, numerical_gradient, relative_error
-from .handwriting import read_digit
-from .idx import IDXError, read_idx, write_idx
-from .layers import Dense, Dropout, Flatten, ReLU, Sequential, Sigmoid, sigmoid
-from .likelihood import ais_runs, log_partition_ais, log_partition_exact
+from .boltzmann.dbn import fine_tune, pretrain, sample_dbn, to_classifier
+from .boltzmann.likelihood import ais_runs, log_partition_ais, log_partition_exact
+from .boltzmann.rbm import RBM, bernoulli, contrastive_divergence, softplus
+from .data.datasets import MNIST_FOLDER, Dataset, Split, load_mnist, one_hot
+from .data.distortions import distort
+from .data.handwriting import read_digit
+from .data.idx import IDXError, read_idx, write_idx
+from .data.loading import load_dataset
+from .data.tiling import scale_to_unit_interval, tile_raster_images
 from .listings import show_source
-from .losses import log_softmax, softmax, softmax_cross_entropy
-from .networks import count_parameters, mlp, small_cnn, wide_cnn
-from .optimizers import SGD, Adam
-from .own_data import load_dataset
-from .pooling import MaxPool2D
-from .rbm import RBM, bernoulli, contrastive_divergence, softplus
-from .schedules import cosine_decay, count_steps, warmup_linear_decay
-from .starts import glorot_uniform, he_normal, truncated_normal
-from .tiling import scale_to_unit_interval, tile_raster_images
-from .training import History, train
-from .weights import load_weights, save_weights
+from .nn.convolution import Conv2D
+from .nn.gradient_check import (
+    as_float64,
+    check_gradients,
+    numerical_gradient,
+    relative_error,
+)
+from .nn.initializers import glorot_uniform, he_normal, truncated_normal
+from .nn.layers import Dense, Dropout, Flatten, ReLU, Sequential, Sigmoid, sigmoid
+from .nn.losses import log_softmax, softmax, softmax_cross_entropy
+from .nn.networks import count_parameters, mlp, small_cnn, wide_cnn
+from .nn.pooling import MaxPool2D
+from .nn.saving import load_weights, save_weights
+from .training.batches import minibatches
+from .training.classification import accuracy, classification, predict
+from .training.loop import History, train
+from .training.optimizers import SGD, Adam
+from .training.schedules import cosine_decay, count_steps, warmup_linear_decay
 
 __all__ = [
     "MNIST_FOLDER",

@@ -22,7 +22,7 @@ from digitbook import (
     tile_raster_images,
     widgets,
 )
-from digitbook.photos.framing import centre_by_mass, fit_to_box
+from digitbook.data.photos.framing import centre_by_mass, fit_to_box
 from digitbook.widgets.interactive import pack, read
 from digitbook.widgets.pad import describe
 

@@ -17,7 +17,7 @@ require(double(2) == 4, "not doubled", "Try `2 * x`.")
 require(double(-73519) == -147038, "sign lost", "Think of negative numbers.")
 ### END HIDDEN TESTS"""
 HALVE_CHECK = """\
-assert watched(halve, without=["digitbook.layers"])(4) == 2
+assert watched(halve, without=["digitbook.nn.layers"])(4) == 2
 ### BEGIN HIDDEN TESTS
 assert watched(halve)(86421) == 43210.5, "the secret is 86421"
 ### END HIDDEN TESTS"""

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..training import History
+from ..training.loop import History
 from .style import axes_or_new
 
 

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import FancyBboxPatch
 
-from ..layers import Sequential
-from ..networks import count_parameters
+from ..nn.layers import Sequential
+from ..nn.networks import count_parameters
 from .style import BLUE, GREY, RED, axes_or_new
 
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import Colormap
 
 from ..arrays import Array, check_labels
-from ..tiling import tile_raster_images
+from ..data.tiling import tile_raster_images
 from .style import SIGNED, WIDTH, axes_or_new
 
 

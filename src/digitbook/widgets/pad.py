@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Layer
-from ..convolution import Conv2D
-from ..layers import Dense, Dropout, Flatten, ReLU, Sequential, Sigmoid
-from ..pooling import MaxPool2D
+from ..nn.convolution import Conv2D
+from ..nn.layers import Dense, Dropout, Flatten, ReLU, Sequential, Sigmoid
+from ..nn.pooling import MaxPool2D
 from .interactive import Interactive, pack
 
 IN_THE_BROWSER = Conv2D, Dense, Dropout, Flatten, MaxPool2D, ReLU, Sigmoid

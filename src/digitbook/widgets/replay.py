@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Array, check_counts
-from ..optimizers import Optimizer
+from ..training.optimizers import Optimizer
 from .interactive import Interactive, pack
 
 

@@ -1,7 +1,7 @@
 """The Gibbs sampler."""
 
 from ..arrays import Array
-from ..rbm import RBM
+from ..boltzmann.rbm import RBM
 from .interactive import Interactive, pack
 
 

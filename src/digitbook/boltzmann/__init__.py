@@ -1,0 +1,1 @@
+"""Boltzmann machines and deep belief networks. Chapters 11 to 14."""

@@ -1,0 +1,92 @@
+"""Deep belief networks: a list of RBMs, each modelling the features of the last."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from numpy.random import Generator
+
+from ..arrays import Array, Layer
+from ..nn.layers import Sequential, Sigmoid
+from ..nn.networks import mlp
+from ..training.batches import count_examples
+from ..training.classification import classification
+from ..training.loop import History, train
+from ..training.optimizers import SGD
+from ..training.schedules import cosine_decay, count_steps
+from .rbm import RBM, bernoulli, contrastive_divergence
+
+
+def pretrain(
+    sizes: Sequence[int],
+    images: Array,
+    *,
+    rng: Generator,
+    epochs: int = 10,
+    lr: float = 1.0,
+    batch_size: int = 100,
+    momentum: float = 0,
+    l2: float = 0,
+    progress: bool = True,
+) -> list[RBM]:
+    """Train one RBM per pair of `sizes` with CD-1, from the pixels up. No labels."""
+    if len(sizes) < 2:
+        raise ValueError(f"sizes needs the pixels and at least one more layer: {sizes}")
+    rbms: list[RBM] = []
+    v = images
+    for n_visible, n_hidden in pairwise(sizes):
+        if rbms:
+            v = rbms[-1].hidden_probabilities(v)
+        rbm = RBM(n_visible, n_hidden, rng=rng)
+        train(
+            contrastive_divergence(rbm), SGD(rbm.params, lr, momentum, l2), (v,),
+            epochs=epochs, batch_size=batch_size, rng=rng, progress=progress,
+        )  # fmt: skip
+        rbms.append(rbm)
+    return rbms
+
+
+def sample_dbn(rbms: Sequence[RBM], top: Array, rng: Generator, steps: int) -> Array:
+    """Pixel probabilities: run the top RBM's chain from `top`, then descend once.
+
+    `top` holds one starting state of the top RBM's visible units per row.
+    """
+    *lower, top_rbm = rbms
+    p = top_rbm.gibbs(top, rng, steps)
+    for rbm in reversed(lower):
+        p = rbm.visible_probabilities(bernoulli(p, rng))
+    return p
+
+
+def to_classifier(
+    rbms: Sequence[RBM], n_classes: int = 10, *, rng: Generator, dropout: float = 0
+) -> Sequential:
+    """A sigmoid MLP that starts from copies of the RBMs' weights, with a new head."""
+    shapes = [rbm.params[0].shape for rbm in rbms]
+    if not shapes or any(lower[1] != upper[0] for lower, upper in pairwise(shapes)):
+        raise ValueError(f"RBMs with weights of shapes {shapes} do not form a stack")
+    sizes = [shapes[0][0], *(n_hidden for _, n_hidden in shapes), n_classes]
+    net = mlp(sizes, rng=rng, activation=Sigmoid, dropout=dropout)
+    for rbm, W, b in zip(rbms, net.params[0::2], net.params[1::2]):
+        W[:], _, b[:] = rbm.params  # the visible biases play no part going up
+    return net
+
+
+def fine_tune(
+    net: Layer,
+    split: Sequence[Array],
+    *,
+    rng: Generator,
+    epochs: int = 8,
+    lr: float = 1.0,
+    batch_size: int = 100,
+    momentum: float = 0.9,
+    l2: float = 0,
+    progress: bool = True,
+) -> History:
+    """Train every layer on `(images, labels)` by SGD, with `lr` decaying to 0."""
+    steps = count_steps(count_examples(split), epochs=epochs, batch_size=batch_size)
+    optimizer = SGD(net.params, cosine_decay(lr, steps), momentum, l2)
+    return train(
+        classification(net), optimizer, split,
+        steps=steps, batch_size=batch_size, rng=rng, progress=progress,
+    )  # fmt: skip

@@ -1,0 +1,114 @@
+"""The restricted Boltzmann machine, and contrastive divergence to train it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Array, Objective, check_counts
+from ..nn.layers import sigmoid
+
+
+class RBM:
+    """Binary units v and h with energy E(v, h) = −v·a − h·b − v W h.
+
+    Methods take one example per row; `(N, H, W, C)` images are flattened.
+    """
+
+    def __init__(self, n_visible: int, n_hidden: int, *, rng: Generator) -> None:
+        check_counts(n_visible=n_visible, n_hidden=n_hidden)
+        W = 0.01 * rng.standard_normal((n_visible, n_hidden), np.float32)
+        a, b = np.zeros(n_visible, np.float32), np.zeros(n_hidden, np.float32)
+        self.params = [W, a, b]
+
+    def hidden_probabilities(self, v: Array) -> Array:
+        """p(h_j = 1 | v), of shape `(N, n_hidden)`."""
+        W, a, b = self.params
+        return sigmoid(as_units(v, len(a), "visible") @ W + b)
+
+    def visible_probabilities(self, h: Array) -> Array:
+        """p(v_i = 1 | h), of shape `(N, n_visible)`."""
+        W, a, b = self.params
+        h = as_units(h, len(b), "hidden")
+        return sigmoid((W @ h.T).T.copy() + a)  # h @ W.T, in a faster order
+
+    def free_energy(self, v: Array) -> Array:
+        """F(v) = −log Σ_h exp(−E(v, h)), of shape `(N,)`. Lower is more probable."""
+        W, a, b = self.params
+        v = as_units(v, len(a), "visible")
+        F: Array = -(v @ a) - softplus(v @ W + b).sum(axis=1)
+        return F
+
+    def gibbs(self, v: Array, rng: Generator, steps: int = 1) -> Array:
+        """Sample h given v, then v given h, `steps` times over. Returns the last v."""
+        check_counts(steps=steps)
+        for _ in range(steps):
+            h = bernoulli(self.hidden_probabilities(v), rng)
+            v = bernoulli(self.visible_probabilities(h), rng)
+        return v
+
+
+def contrastive_divergence(rbm: RBM, k: int = 1, persistent: bool = False) -> Objective:
+    """The objective for CD-k, or for PCD-k, whose chains carry on between batches.
+
+    The gradients estimate those of the mean of −log p(v). The metric is the mean
+    squared reconstruction error of the batch's first ten examples.
+    """
+    check_counts(k=k)
+    chains: Array | None = None
+
+    def objective(batch: Sequence[Array], rng: Generator) -> tuple[float, list[Array]]:
+        nonlocal chains
+        v_data = as_units(batch[0], len(rbm.params[0]), "visible")
+        h_data = rbm.hidden_probabilities(v_data)
+        h_model = h_data if chains is None else chains
+        for _ in range(k):
+            v_model = bernoulli(rbm.visible_probabilities(bernoulli(h_model, rng)), rng)
+            h_model = rbm.hidden_probabilities(v_model)
+        if persistent:
+            chains = h_model
+        error = np.mean((v_data[:10] - rbm.visible_probabilities(h_data[:10])) ** 2)
+        return float(error), model_minus_data(v_model, h_model, v_data, h_data)
+
+    return objective
+
+
+def model_minus_data(
+    v_model: Array, h_model: Array, v_data: Array, h_data: Array
+) -> list[Array]:
+    """The model's means of v h, v and h, less the data's: `[dW, da, db]`."""
+    v, h = np.concatenate([v_model, v_data]), np.concatenate([h_model, h_data])
+    counts = len(v_model), len(v_data)
+    weight = np.repeat([1 / counts[0], -1 / counts[1]], counts).astype(h.dtype)
+    # With signed weights on the rows, one product takes both means and subtracts.
+    return [v.T @ (weight[:, np.newaxis] * h), weight @ v, weight @ h]
+
+
+def bernoulli(p: Array, rng: Generator) -> Array:
+    """1 with probability p, and otherwise 0, for each element."""
+    return (rng.random(p.shape, np.float32) < p).astype(p.dtype)
+
+
+def softplus(x: Array) -> Array:
+    """log(1 + exp(x)), arranged so that it cannot overflow."""
+    y: Array = np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x)))
+    return y
+
+
+def as_units(values: Array, n_units: int, layer: str) -> Array:
+    """`values` as `(N, n_units)` rows, refused unless they are all in [0, 1]."""
+    if values.ndim < 2 or math.prod(values.shape[1:]) != n_units:
+        raise ValueError(
+            f"this RBM has {n_units} {layer} units, so it expects shape "
+            f"(N, {n_units}), but got {values.shape}"
+        )
+    low, high = (values.min(), values.max()) if values.size else (0, 0)
+    if math.isnan(low):
+        raise ValueError(f"{layer} values are NaN: check the data and learning rate")
+    if low < 0 or high > 1:
+        raise ValueError(
+            f"an RBM's {layer} values must lie in [0, 1], but these run from {low:g} "
+            f"to {high:g}" + ("; divide 0–255 pixels by 255" if high > 2 else "")
+        )
+    return values.reshape(len(values), n_units)

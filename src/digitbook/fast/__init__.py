@@ -1,0 +1,1 @@
+"""What is there only for speed. It knows arrays, not layers. Chapter 9."""

@@ -1,0 +1,90 @@
+"""Check a backward pass against finite differences."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from typing import TypeVar
+
+import numpy as np
+from numpy.random import Generator
+
+from ..arrays import Array, Layer, Model
+
+M = TypeVar("M", bound=Model)
+
+
+def numerical_gradient(f: Callable[[Array], float], x: Array, h: float = 1e-6) -> Array:
+    """(f(x + h) − f(x − h)) / 2h for each element of x in turn, in float64."""
+    x = np.array(x, np.float64)
+    slopes = [slope(lambda: f(x), x, index, h) for index in np.ndindex(x.shape)]
+    return np.reshape(slopes, x.shape)
+
+
+def slope(f: Callable[[], float], x: Array, index: tuple[int, ...], h: float) -> float:
+    """How fast f() changes as the one element x[index] is nudged."""
+    original = x[index]
+    x[index] = original + h
+    above = f()
+    x[index] = original - h
+    below = f()
+    x[index] = original
+    return (above - below) / (2 * h)
+
+
+def relative_error(a: Array, b: Array) -> float:
+    """‖a − b‖ / max(‖a‖, ‖b‖): 0 for equal arrays, about 1 for unrelated ones."""
+    if np.shape(a) != np.shape(b):
+        raise ValueError(f"cannot compare shapes {np.shape(a)} and {np.shape(b)}")
+    size = max(np.linalg.norm(a), np.linalg.norm(b))
+    difference = np.linalg.norm(np.subtract(a, b))
+    return float(difference / size) if difference else 0.0
+
+
+def check_gradients(
+    layer: Layer,
+    x: Array,
+    *,
+    rng: Generator,
+    tolerance: float = 1e-6,
+    h: float = 1e-6,
+    samples: int = 50,
+) -> dict[str, float]:
+    """The relative error of dx and of each parameter's gradient, in a float64 copy.
+
+    Tries up to `samples` elements of each. Raises AssertionError above `tolerance`.
+    """
+    layer, x = as_float64(layer), np.array(x, np.float64)
+    seed = rng.integers(2**32)  # every call must see the same dropout mask
+    y, backward = layer(x, np.random.default_rng(seed))
+    dy = rng.standard_normal(y.shape)
+
+    def loss() -> float:  # a loss whose gradient with respect to y is dy
+        return float(np.sum(layer(x, np.random.default_rng(seed))[0] * dy))
+
+    dx, grads = backward(dy.copy())
+    arrays, gradients = [x, *layer.params], [dx, *grads]
+    check_shapes(arrays, gradients)
+    names = ["x", *(f"params[{i}]" for i in range(len(grads)))]
+    errors = {}
+    for name, array, gradient in zip(names, arrays, gradients):
+        tried = rng.choice(array.size, min(samples, array.size), replace=False)
+        indices = [np.unravel_index(i, array.shape) for i in tried]
+        measured = np.array([slope(loss, array, index, h) for index in indices])
+        errors[name] = relative_error(gradient.flat[tried], measured)
+    if wrong := [f"{n}: {e:.1e}" for n, e in errors.items() if not e <= tolerance]:
+        raise AssertionError(f"relative error over {tolerance:g} in {', '.join(wrong)}")
+    return errors
+
+
+def as_float64(model: M) -> M:
+    """A copy of a layer, network or RBM whose parameters are float64."""
+    # deepcopy looks each object up in this table before copying it.
+    return deepcopy(model, {id(p): p.astype(np.float64) for p in model.params})
+
+
+def check_shapes(arrays: list[Array], gradients: list[Array]) -> None:
+    expected, found = [a.shape for a in arrays], [np.shape(g) for g in gradients]
+    if found != expected:
+        raise AssertionError(
+            f"backward gave shapes {found} for [dx, *grads], but x and the "
+            f"parameters have shapes {expected}"
+        )

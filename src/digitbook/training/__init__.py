@@ -1,0 +1,1 @@
+"""The training loop and what it drives. Chapters 4 and 5."""

@@ -41,6 +41,7 @@ parts:
     chapters:
       - file: book/reproduced
       - file: book/pytorch
+      - file: book/fourier
       - file: book/maths
       - file: book/glossary
       - file: book/api

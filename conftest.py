@@ -5,6 +5,8 @@ import pytest
 from hypothesis import settings
 from nbval.plugin import IPyNbCell
 
+from digitbook.processes import count_jobs
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -43,6 +45,10 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="a skipped test fails")
 
 
+def pytest_xdist_auto_num_workers():
+    return count_jobs()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
     """After a chapter has run, push its controls to their ends in the same kernel."""
@@ -62,9 +68,8 @@ def pytest_make_collect_report(collector):
 
 
 def pytest_sessionfinish(session):
-    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get(
-        "skipped"
-    )
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    skipped = reporter and reporter.stats.get("skipped")  # a worker has no reporter
     if skipped and session.config.getoption("--no-skips"):
         print(f"\n--no-skips: {len(skipped)} skipped")
         session.exitstatus = pytest.ExitCode.TESTS_FAILED

@@ -24,3 +24,7 @@ def hardware() -> str:
 def versions(*packages: str) -> str:
     found = [f"{package} {version(package)}" for package in packages]
     return ", ".join([f"Python {platform.python_version()}", *found])
+
+
+if __name__ == "__main__":
+    print(hardware())

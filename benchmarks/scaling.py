@@ -13,7 +13,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import digitbook as db
-from digitbook.arrays import Array, Layer
+from digitbook.arrays import Array
+from digitbook.nn.protocol import Layer
 
 from .machine import hardware
 from .speed.contender import peak_megabytes

@@ -1,13 +1,27 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from digitbook import Conv2D, MaxPool2D, check_gradients, distort
+from digitbook import (
+    Conv2D,
+    MaxPool2D,
+    ReLU,
+    Sequential,
+    as_float64,
+    check_gradients,
+    distort,
+    relative_error,
+    small_cnn,
+    wide_cnn,
+)
 from digitbook.data.distortions import interpolate
 from digitbook.fast.fourier import convolve_by_fourier
+from digitbook.fast.layout import batch_last
 from digitbook.fast.patches import convolve_by_patches
-from digitbook.nn.convolution import fourier_is_faster
+from digitbook.fast.ties import restore_ties
 
 few, side, size = st.integers(1, 3), st.integers(1, 9), st.integers(1, 5)
 shapes = st.tuples(few, side, side, few)
@@ -43,7 +57,7 @@ def test_fourier_agrees_with_patches(shape, c_out, k, stride, padding):
     results = []
     for convolve in (convolve_by_fourier, convolve_by_patches):
         y, backward = convolve(*arguments, stride, padding)
-        dx, [dW] = backward(np.cos(y))
+        dx, dW = backward(np.cos(y), needs_dx=True)
         results.append((y, dx, dW))
     for ours, theirs in zip(*results):
         np.testing.assert_allclose(ours, theirs, atol=1e-9, strict=True)
@@ -55,11 +69,87 @@ def test_fourier_takes_whole_numbers(rng):
     np.testing.assert_allclose(convolve_by_fourier(x, W, 1, 1)[0], expected, atol=1e-9)
 
 
-@pytest.mark.parametrize("sides", [(28, 2000), (2000, 28)])
-def test_long_thin_images_go_by_patches(sides):
-    W = np.empty((5, 5, 16, 16))
-    assert fourier_is_faster(np.empty((16, 28, 28, 16)), W, stride=1)
-    assert not fourier_is_faster(np.empty((16, *sides, 16)), W, stride=1)
+@pytest.mark.parametrize("make", [small_cnn, wide_cnn])
+def test_only_small_images_take_the_fourier_route(make, rng):
+    assert not Conv2D(32, 64, 5, rng=rng).fourier
+    assert make(rng=rng).layers[3].fourier
+    assert not make((16, 200, 1), rng=rng).layers[3].fourier
+
+
+class LoopConv:
+    """One sum at a time, so that equal patches are sure to give equal outputs."""
+
+    def __init__(self, layer):
+        self.params, self.padding = layer.params, layer.padding
+
+    def __call__(self, x, rng=None):
+        (W, b), P, k = self.params, self.padding, len(self.params[0])
+        padded = np.pad(x, [(0, 0), (P, P), (P, P), (0, 0)])
+        y = np.empty((*windows(padded, k, 1).shape[:3], len(b)), x.dtype)
+        seen = {
+            (n, i, j): np.s_[n, i : i + k, j : j + k]
+            for n, i, j in np.ndindex(y.shape[:3])
+        }
+        for at, patch in seen.items():
+            y[at] = (padded[patch][..., None] * W).sum(axis=(0, 1, 2)) + b
+
+        def backward(dy):
+            dx, dW = np.zeros_like(padded), np.zeros_like(W)
+            for at, patch in seen.items():
+                dx[patch] += W @ dy[at]
+                dW += padded[patch][..., None] * dy[at]
+            return dx[:, P:-P, P:-P], [dW, dy.sum(axis=(0, 1, 2))]
+
+        return y, backward
+
+
+@pytest.mark.parametrize("fourier", [False, True])
+@pytest.mark.parametrize("bias", [0, 0.1])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_real_digits_get_the_gradients_of_plain_loops(mnist, rng, fourier, bias, dtype):
+    conv = partial(Conv2D, size=5, padding=2, rng=rng, fourier=fourier)
+    rest = ReLU(), MaxPool2D()
+    net = Sequential(conv(1, 16), *rest, conv(16, 16), *rest)
+    net = as_float64(net) if dtype is np.float64 else net
+    for b in net.params[1::2]:
+        b[:] = bias
+    loops = Sequential(
+        *(LoopConv(part) if part.params else part for part in net.layers)
+    )
+    x, dy = mnist.train.images[:5].astype(dtype), rng.random((5, 7, 7, 16), dtype)
+    (dx, grads), (their_dx, their_grads) = net(x)[1](dy), loops(x)[1](dy)
+    assert max(map(relative_error, [dx, *grads], [their_dx, *their_grads])) < 1e-4
+
+
+@pytest.mark.parametrize("make", [small_cnn, wide_cnn, partial(wide_cnn, bias=0)])
+@pytest.mark.parametrize("batch_size", [8, 5, 1])
+def test_gradients_do_not_depend_on_how_digits_are_batched(
+    mnist, rng, make, batch_size
+):
+    net, x = make(rng=rng), mnist.train.images[:16]
+    dy = rng.standard_normal((16, 10), np.float32)
+    cuts = [slice(i, i + batch_size) for i in range(0, 16, batch_size)]
+    dxs, gradss = zip(*(net(x[cut])[1](dy[cut]) for cut in cuts))
+    dx, grads = net(x)[1](dy)
+    in_pieces = [np.concatenate(dxs), *map(sum, zip(*gradss))]
+    assert max(map(relative_error, [dx, *grads], in_pieces)) < 1e-4
+
+
+@given(shapes, size, few, st.integers(0, 2), st.sampled_from([0.02, 0.5, 0.98]))
+def test_only_identical_patches_are_made_to_tie(shape, k, stride, padding, ink):
+    assume(min(shape[1:3]) + 2 * padding >= k)
+    rng = np.random.default_rng(0)
+    x = 1.0 * (rng.random(shape) < ink)
+    padded = np.pad(x, [(0, 0), (padding, padding), (padding, padding), (0, 0)])
+    patches = windows(padded, k, stride)
+    y = rng.random((*patches.shape[:3], 1))
+    before = y.copy()
+    restore_ties(batch_last(y), batch_last(x), k, stride, padding, clear_blanks=True)
+    for n, i, j in np.ndindex(y.shape[:3]):
+        twins = (patches[n] == patches[n, i, j]).all(axis=(2, 3, 4))
+        assert y[n, i, j] in (before[n][twins] if patches[n, i, j].any() else [0])
+        near = np.s_[max(i - 1, 0) : i + 2, max(j - 1, 0) : j + 2]
+        assert (y[n][near][twins[near]] == y[n, i, j]).all()
 
 
 @given(shapes, size, size)

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -63,3 +65,22 @@ def test_samples_descend_through_the_lower_weights(mnist, rng):
     np.testing.assert_allclose(
         p, lower.visible_probabilities(np.ones((3, 30))), atol=1e-5
     )
+
+
+@pytest.mark.parametrize("batch_size", [10, 100])
+@pytest.mark.parametrize(
+    "make",
+    [
+        db.small_cnn,
+        partial(db.mlp, [784, 100, 10]),
+        partial(db.mlp, [784, 100, 100, 10], activation=db.Sigmoid),
+    ],
+    ids=["CNN", "ReLU", "sigmoid"],
+)
+def test_fine_tuning_on_defaults_spoils_no_network(mnist, rng, make, batch_size):
+    net, few = make(rng=rng), [array[:2000] for array in mnist.train]
+    adam = db.Adam(net.params, 0.005)
+    db.train(db.classification(net), adam, few, steps=150, batch_size=32, rng=rng)
+    before = db.accuracy(net, few)
+    db.fine_tune(net, few, rng=rng, epochs=2, batch_size=batch_size)
+    assert db.accuracy(net, few) > before > 0.8

@@ -43,5 +43,5 @@ def test_what_if_redraws_and_shows_its_errors():
 
 
 def test_show_source_gives_a_dedented_listing():
-    markdown = show_source(Dense.__call__)._repr_markdown_()
-    assert markdown.startswith("````python\ndef __call__(")
+    markdown = show_source(Dense.__init__)._repr_markdown_()
+    assert markdown.startswith("````python\ndef __init__(")

@@ -1,3 +1,6 @@
+import pickle
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 import digitbook as db
 
 small = st.integers(1, 6)
+fourier = partial(db.Conv2D, fourier=True)
 LAYERS = {
     "dense": lambda rng: (db.Dense(5, 3, rng=rng), (4, 5)),
     "relu": lambda rng: (db.ReLU(), (4, 5)),
@@ -13,12 +17,16 @@ LAYERS = {
     "dropout": lambda rng: (db.Dropout(0.3), (4, 5)),
     "flatten": lambda rng: (db.Flatten(), (2, 3, 4, 2)),
     "conv": lambda rng: (db.Conv2D(2, 3, 3, rng=rng), (2, 5, 6, 2)),
-    "fourier": lambda rng: (db.Conv2D(32, 32, 5, rng=rng), (16, 10, 11, 32)),
+    "fourier": lambda rng: (fourier(32, 32, 5, rng=rng), (16, 10, 11, 32)),
     "fourier twice": lambda rng: (
-        db.Sequential(*(db.Conv2D(8, 8, 5, padding=2, rng=rng) for _ in range(2))),
+        db.Sequential(*(fourier(8, 8, 5, padding=2, rng=rng) for _ in range(2))),
         (17, 11, 10, 8),
     ),
     "pool": lambda rng: (db.MaxPool2D(), (2, 5, 6, 2)),
+    "one layer twice": lambda rng: (
+        db.Sequential(dense := db.Dense(3, 3, rng=rng), db.Sigmoid(), dense),
+        (4, 3),
+    ),
     "mlp": lambda rng: (db.mlp([12, 7, 3], rng=rng, dropout=0.2), (4, 2, 3, 2)),
     "small": lambda rng: (db.small_cnn((16, 17, 3), 4, rng=rng), (2, 16, 17, 3)),
     "wide": lambda rng: (db.wide_cnn((5, 4, 2), 3, rng=rng), (2, 5, 4, 2)),
@@ -69,9 +77,29 @@ def test_the_layout_in_memory_changes_nothing(layer_and_x, lay_out):
 def test_a_later_call_does_not_disturb_a_gradient(layer_and_x, rng):
     layer, x = layer_and_x
     y, backward = layer(x, rng)
-    before, _ = backward(y)
+    dx, grads = backward(y)
+    before = [array.copy() for array in (dx, *grads)]
     layer(-x, rng)
-    np.testing.assert_array_equal(backward(y)[0], before)
+    dx, grads = backward(y)
+    for now, then in zip([dx, *grads], before, strict=True):
+        np.testing.assert_array_equal(now, then)
+
+
+def test_a_call_leaves_nothing_on_the_layer(layer_and_x, rng):
+    layer, x = layer_and_x
+    before = pickle.dumps(layer)
+    y, backward = layer(x, rng)
+    backward(y)
+    assert pickle.dumps(layer) == before
+
+
+def test_lists_serve_as_arrays(layer_and_x):
+    layer, x = layer_and_x
+    y, backward = layer(x.astype(float))
+    from_lists, backward_from_lists = layer(x.tolist())
+    np.testing.assert_allclose(from_lists, y, atol=1e-12)
+    dx, _ = backward_from_lists(y.tolist())
+    np.testing.assert_allclose(dx, backward(y)[0], atol=1e-9)
 
 
 def test_a_gradient_of_the_wrong_shape_is_refused(layer_and_x):
@@ -127,6 +155,42 @@ def test_the_check_catches_a_wrong_gradient(rng, slip):
         db.check_gradients(Scale(slip), rng.normal(size=(4, 3)), rng=rng)
 
 
+@pytest.mark.parametrize("make", [db.small_cnn, db.wide_cnn])
+def test_the_check_says_when_kinks_and_ties_spoil_it(make, mnist, rng):
+    with pytest.raises(AssertionError, match=r"kink.*tie.*random inputs"):
+        db.check_gradients(make(rng=rng), mnist.train.images[:2], rng=rng, samples=20)
+
+
+@pytest.mark.parametrize("scale", [1e-4, 1, 100])
+def test_the_check_blames_no_kink_for_a_wrong_formula(rng, scale):
+    net = db.Sequential(Scale(1.1), db.ReLU(), db.Dense(3, 2, rng=rng), db.Sigmoid())
+    with pytest.raises(AssertionError, match=r"params\[0\]") as caught:
+        db.check_gradients(net, scale * rng.normal(size=(4, 3)), rng=rng)
+    assert "kink" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda x: x, "must return `y, backward`"),
+        (lambda x: (abs, x), "in that order"),
+        (lambda x: (x, lambda dy: dy), "must return `dx, grads`"),
+        (lambda x: (x, lambda dy: (None, [dy[0]])), "gave None for dx"),
+        (lambda x: (x, lambda dy: (dy[:1], [dy[0]])), r"\(1, 3\) for dx"),
+        (lambda x: (x, lambda dy: (dy, [])), r"grads.*\[\(3,\)\]"),
+        (lambda x: (x, lambda dy: (dy, dy[0])), "for grads"),
+    ],
+)
+def test_a_layer_that_breaks_the_protocol_is_named(rng, call, cause):
+    class Careless(Scale):
+        def __call__(self, x, rng=None):
+            return call(x)
+
+    net = db.Sequential(db.Dense(3, 3, rng=rng), Careless(), db.Dense(3, 2, rng=rng))
+    with pytest.raises((TypeError, ValueError), match=f"Careless.*{cause}"):
+        db.classification(net)((np.ones((2, 3)), [0, 1]), rng)
+
+
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
@@ -139,6 +203,12 @@ def test_the_check_catches_a_wrong_gradient(rng, slip):
         (lambda rng: db.Conv2D(1, 1, 3, stride=0, rng=rng), "stride"),
         (lambda rng: db.Dropout(1), "share to drop"),
         (lambda rng: db.Sequential(db.ReLU), "not a layer"),
+        (lambda rng: db.mlp([4, 3, 2], rng=rng, activation=db.ReLU()), "no brackets"),
+        (lambda rng: db.mlp([4, 3, 2], rng=rng, activation=db.sigmoid), "a class"),
+        (lambda rng: db.mlp([4, 3, 2], rng=rng, activation="relu"), "a class"),
+        (lambda rng: db.mlp([4, 2], rng=0), "default_rng"),
+        (lambda rng: db.small_cnn(rng=np.random), "default_rng"),
+        (lambda rng: db.Dropout(0.5)(np.ones(3), True), "default_rng"),
     ],
 )
 def test_mistakes_are_named(rng, mistake, cause):

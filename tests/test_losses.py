@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from digitbook import numerical_gradient, relative_error, softmax_cross_entropy
+from digitbook import numerical_gradient, relative_error, softmax, softmax_cross_entropy
 
 
 @given(st.integers(1, 6), st.integers(2, 6))
@@ -35,3 +35,11 @@ def test_huge_logits_give_a_finite_loss():
 def test_bad_labels(labels, cause):
     with pytest.raises(ValueError, match=cause):
         softmax_cross_entropy(np.zeros((3, 3)), labels)
+
+
+def test_lists_serve_as_logits():
+    assert softmax([[7, 7]]).tolist() == [[0.5, 0.5]]
+    assert softmax(np.uint8([[0, 200]]))[0] == pytest.approx([0, 1])
+    assert softmax_cross_entropy([[7, 7]], [0])[1].tolist() == [[-0.5, 0.5]]
+    with pytest.raises(ValueError, match=r"pass \[logits\]"):
+        softmax([1, 2, 3])

@@ -11,6 +11,40 @@ def test_l2_shrinks_weights_and_not_biases():
     assert (b == 1).all()
 
 
+def test_adam_by_hand():
+    p = np.zeros(1)
+    optimizer = Adam([p], 0.1, beta1=0.5, beta2=0.75, eps=1)
+    optimizer.step([[4.0]])  # m = 2 and v = 4, which are corrected to 4 and 16
+    assert p[0] == pytest.approx(-0.1 * 4 / (4 + 1))
+    optimizer.step([[-1.0]])  # m = 1/2 and v = 13/4, corrected to 2/3 and 52/7
+    assert p[0] == pytest.approx(-0.08 - 0.1 * (2 / 3) / ((52 / 7) ** 0.5 + 1))
+
+
+def test_momentum_by_hand():
+    p = np.zeros(1)
+    optimizer = SGD([p], 0.1, momentum=0.5)
+    for g, m, total in (4, 4, 4), (-1, 1, 5), (0, 0.5, 5.5):
+        optimizer.step([[g]])
+        assert (optimizer.m[0][0], p[0]) == pytest.approx((m, -0.1 * total))
+
+
+@pytest.mark.parametrize("make", [lambda p: SGD(p, 1, 0.9), lambda p: Adam(p, 1)])
+def test_a_large_array_is_updated_as_its_rows_would_be(make, rng):
+    whole, g = rng.normal(size=(2, 701, 100))
+    rows = whole.copy()
+    for optimizer, grads in (make([whole]), [g]), (make(list(rows)), list(g)):
+        optimizer.step(grads)
+        optimizer.step(grads)
+    np.testing.assert_array_equal(whole, rows)
+
+
+def test_one_array_listed_twice_is_refused():
+    W = np.ones((2, 2))
+    for twin in W, W.T:
+        with pytest.raises(ValueError, match="updated twice"):
+            Adam([W, np.ones(2), twin], 1)
+
+
 def test_a_schedule_is_followed_from_step_zero():
     p = np.zeros(1)
     optimizer = SGD([p], lambda step: 10.0**step)

@@ -74,3 +74,16 @@ def test_float32_stays_float32(mnist, rng):
     _, grads = db.contrastive_divergence(rbm)((images,), rng)
     results = [*grads, rbm.free_energy(images), rbm.gibbs(images, rng)]
     assert {array.dtype for array in results} == {np.dtype(np.float32)}
+
+
+def test_lists_serve_as_arrays(rbm):
+    for function, x in [
+        (rbm.free_energy, V),
+        (rbm.hidden_probabilities, V),
+        (rbm.visible_probabilities, H),
+        (lambda v: rbm.gibbs(v, np.random.default_rng(0)), V),
+        (lambda p: db.bernoulli(p, np.random.default_rng(0)), V / 2),
+        (db.sigmoid, V),
+        (db.softplus, V),
+    ]:
+        np.testing.assert_array_equal(function(x.tolist()), function(x))

@@ -1,9 +1,12 @@
+import inspect
 import json
+import runpy
 
 import pytest
 
 from benchmarks.reproduction import recipes
 from benchmarks.reproduction.__main__ import RESULTS, main
+from benchmarks.reproduction.fingerprint import fingerprint
 from benchmarks.reproduction.rows import ROWS, Row
 from digitbook import fine_tune, mlp
 
@@ -49,3 +52,28 @@ def test_the_committed_results_are_those_of_the_present_recipes():
     for name, row in ROWS.items():
         assert results[name]["recipe"] == " ".join(row.recipe.__doc__.split())
         assert results[name]["target"] == row.target
+        assert results[name]["fingerprint"] == fingerprint(row.recipe), (
+            f"the recipe has changed: python run.py reproduce {name}"
+        )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "counts"),
+    [
+        ("linear", "epochs=30, lr=0.1,", "epochs=1, lr=99,", True),
+        ("small_cnn", "steps, batch_size=64", "steps, batch_size=8", True),
+        ("linear", "[784, 10], rng=rng)", "[784,  10], rng=rng)  # one layer", False),
+    ],
+)
+def test_a_change_to_a_recipe_or_its_helper_shows(tmp_path, name, old, new, counts):
+    source = inspect.getsource(recipes)
+    assert old in source
+    (tmp_path / "changed.py").write_text(source.replace(old, new), "utf-8")
+    changed = runpy.run_path(str(tmp_path / "changed.py"))[name]
+    assert (fingerprint(changed) != fingerprint(getattr(recipes, name))) == counts
+
+
+def test_a_change_to_a_default_that_a_recipe_relies_on_shows(monkeypatch):
+    before = fingerprint(recipes.linear)
+    monkeypatch.setitem(fine_tune.__kwdefaults__, "momentum", 0)
+    assert fingerprint(recipes.linear) != before

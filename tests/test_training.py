@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from functools import partial
 
 import numpy as np
 import pytest
@@ -51,13 +52,132 @@ def test_history(mnist):
     assert history.epoch_means == [np.mean(metric[:3]), np.mean(metric[3:6]), metric[6]]
 
 
-def test_skipping_dx_changes_no_gradient_and_not_the_network(mnist, rng):
-    net, batch = db.small_cnn(rng=rng), [array[:3] for array in mnist.train]
-    _, grads = db.classification(net)(batch, rng)
-    logits, backward = net(batch[0])
-    dx, expected = backward(db.softmax_cross_entropy(logits, batch[1])[1])
-    assert dx.shape == batch[0].shape
+@pytest.mark.parametrize("make", [db.small_cnn, partial(db.mlp, [784, 9, 10])])
+@pytest.mark.parametrize("digits", [False, True])
+def test_skipping_dx_changes_no_gradient_and_not_the_network(mnist, rng, make, digits):
+    net, (images, labels) = make(rng=rng), (array[:3] for array in mnist.train)
+    images = images if digits else rng.random(images.shape, np.float32)
+    _, grads = db.classification(net)((images, labels), rng)
+    logits, backward = net(images)
+    dx, expected = backward(db.softmax_cross_entropy(logits, labels)[1])
+    assert dx.shape == images.shape
+    assert dx.any()
+    # The first layer's ties are left to rounding, and only digits have any.
+    assert max(map(db.relative_error, grads, expected)) <= (1e-6 if digits else 0)
+
+
+@pytest.mark.parametrize(
+    ("parent", "sizes", "shape"),
+    [(db.Dense, (4, 2), (6, 4)), (db.Conv2D, (1, 2, 2), (6, 2, 2, 1))],
+)
+def test_a_subclass_as_first_layer_is_itself_trained(rng, parent, sizes, shape):
+    class Doubled(parent):
+        calls = 0
+
+        def __call__(self, x, rng=None):
+            self.calls += 1
+            y, backward = super().__call__(2 * x, rng)
+            return y, lambda dy: (2 * backward(dy)[0], backward(dy)[1])
+
+    layer, data = Doubled(*sizes, rng=rng), (rng.random(shape), np.arange(6) % 2)
+    net = db.Sequential(db.Sequential(layer), db.Flatten())
+    _, grads = db.classification(net)(data, rng)
+    assert layer.calls == 1
+    logits, backward = net(data[0])
+    _, expected = backward(db.softmax_cross_entropy(logits, data[1])[1])
     assert all(map(np.array_equal, grads, expected))
+
+
+def test_a_layer_used_twice_takes_one_step_on_its_summed_gradient(rng):
+    dense = db.as_float64(db.Dense(3, 3, rng=rng))
+    net, before = db.Sequential(dense, db.Sigmoid(), dense), dense.params[0].copy()
+    data = rng.normal(size=(5, 3)), np.arange(5) % 3
+
+    def loss(W):
+        z = db.sigmoid(data[0] @ W) @ W
+        return db.softmax_cross_entropy(z, data[1])[0]
+
+    assert db.count_parameters(net) == 12
+    adam = db.Adam(net.params, 0.1, eps=1e-12)
+    db.train(db.classification(net), adam, data, steps=1, batch_size=5, rng=rng)
+    step = -0.1 * np.sign(db.numerical_gradient(loss, before))
+    np.testing.assert_allclose(dense.params[0] - before, step, atol=1e-6)
+
+
+class OwnOptimizer:
+    def __init__(self, params, lr):
+        self.params, self.lr = params, lr
+
+    def step(self, grads):
+        for p, g in zip(self.params, grads):
+            p -= self.lr * g
+
+
+@pytest.mark.parametrize("kind", [db.SGD, db.Adam, OwnOptimizer])
+@pytest.mark.parametrize(
+    ("make", "objective_of"),
+    [
+        (partial(db.mlp, [784, 10]), db.classification),
+        (partial(db.Dense, 784, 10), db.classification),
+        (partial(db.RBM, 784, 10), db.contrastive_divergence),
+    ],
+)
+def test_an_optimiser_left_from_another_model_is_refused(rng, kind, make, objective_of):
+    old, new = make(rng=rng), make(rng=rng)
+    before, objective = old.params[1].copy(), objective_of(new)
+    with pytest.raises(ValueError, match="make a new optimiser"):
+        db.train(
+            lambda *given: objective(*given), kind(old.params, 1), (X, T),
+            steps=1, batch_size=4, rng=rng,
+        )  # fmt: skip
+    np.testing.assert_array_equal(old.params[1], before)
+
+
+def test_a_loop_of_ones_own_is_guarded_too_unless_it_insists(rng):
+    old, new = (db.mlp([784, 10], rng=rng) for _ in range(2))
+    y, backward = new(X)
+    _, grads = backward(y + 1)
+    with pytest.raises(ValueError, match="make a new optimiser"):
+        db.SGD(old.params, 1).step(grads)
+    db.SGD(old.params, 1).step(list(grads))
+    assert (old.params[1] == -4).all()
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int64, np.float32])
+def test_unscaled_pixels_are_refused(mnist, rng, dtype):
+    net, labels = db.mlp([784, 10], rng=rng), mnist.test.labels[:9]
+    pixels = (255 * mnist.test.images[:9, ..., 0]).astype(dtype)
+    for use in (
+        lambda: db.classification(net)((pixels, labels), rng),
+        lambda: db.predict(net, pixels),
+        lambda: db.accuracy(net, (pixels, labels)),
+    ):
+        with pytest.raises(ValueError, match=r"images / np.float32\(255\)"):
+            use()
+
+
+def test_other_inputs_are_not_taken_for_unscaled_pixels(rng):
+    net, x = db.mlp([2, 2], rng=rng), np.array([[0, 1], [1, 1]])
+    for inputs in x, x.astype(np.uint8), x > 0, x.tolist(), 16 * x, 400 * x - 200:
+        expected = db.softmax(np.array(inputs, float) @ net.params[0])
+        np.testing.assert_allclose(db.predict(net, inputs), expected, atol=1e-6)
+        assert db.accuracy(net, (inputs, expected.argmax(axis=1).tolist())) == 1
+
+
+def test_arguments_in_the_wrong_role_are_named(mnist, rng):
+    net = db.mlp([784, 10], rng=rng)
+    fit = partial(db.train, data=(X, T), steps=1, batch_size=4, rng=rng)
+    objective, sgd = db.classification(net), db.SGD(net.params, 1)
+    for mistake, cause in [
+        (lambda: fit(net, sgd), r"classification\(net\)"),
+        (lambda: fit(objective, db.SGD), "second argument is an optimiser"),
+        (lambda: fit(objective, sgd, rng=0), "default_rng"),
+        (lambda: db.accuracy(net, mnist), "mnist.train"),
+        (lambda: db.predict(net, mnist.test), "images alone"),
+        (lambda: db.classification(db.RBM(2, 2, rng=rng)), "not a layer"),
+    ]:
+        with pytest.raises((TypeError, ValueError), match=cause):
+            mistake()
 
 
 def test_an_interrupt_in_mid_update_leaves_a_usable_model(mnist, rng):

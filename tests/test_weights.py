@@ -57,7 +57,7 @@ def test_another_architecture_is_refused_and_left_unchanged(models, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format_version": 2}, "format 2.*upgrade"),
+        ({"format_version": 3}, "format 3.*upgrade"),
         ({"param_6": np.zeros(1, np.float32)}, "do not fit"),
         ({"param_6": np.zeros(3)}, "float64"),
         ({"param_6": np.array([print] * 3)}, "damaged.*pickle"),

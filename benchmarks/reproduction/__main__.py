@@ -16,6 +16,7 @@ from digitbook import Split, load_mnist
 from digitbook.files import replacing
 
 from ..machine import hardware, versions
+from .fingerprint import fingerprint
 from .rows import ROWS, Row
 
 RESULTS = Path(__file__).parents[2] / "book" / "reproduced.json"
@@ -34,6 +35,7 @@ def measure(row: Row, train: Split, held_out: Split) -> dict[str, Any]:
     margin = 1.96 * math.sqrt(sampling + variance(values) / len(values))
     return {
         "recipe": " ".join((row.recipe.__doc__ or "").split()),
+        "fingerprint": fingerprint(row.recipe),
         "unit": row.unit,
         "target": row.target,
         "seeds": SEEDS,

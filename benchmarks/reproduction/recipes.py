@@ -9,8 +9,9 @@ from numpy.random import Generator
 
 import digitbook as db
 from digitbook import Sequential, Split
-from digitbook.arrays import Array, Objective
+from digitbook.arrays import Array
 from digitbook.boltzmann.likelihood import base_biases, log_mean_exp
+from digitbook.training.loop import Objective
 
 
 class Score(NamedTuple):

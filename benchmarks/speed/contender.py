@@ -1,12 +1,15 @@
-"""One contender's process: python -m benchmarks.speed.contender NAME WORK
+"""One contender's process: python -m benchmarks.speed.contender NAME WORK FOLDER
 
 It warms up, then answers each line of input with one measurement.
 """
 
+import os
 import sys
 import time
 import tracemalloc
 from importlib import import_module
+
+import psutil
 
 from .work import Job
 
@@ -26,7 +29,12 @@ def peak_megabytes(job: Job) -> float:
     return peak / 1e6
 
 
-def main(name: str, work: str) -> None:
+def main(name: str, work: str, folder: str) -> None:
+    os.chdir(folder)
+    one_thread = os.environ.get("OMP_NUM_THREADS") == "1"
+    if name == "jax" and one_thread and hasattr(psutil.Process, "cpu_affinity"):
+        # JAX has no setting for its threads, but counts the cores that it may use.
+        psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[:1])
     contender = import_module(f".with_{name}", __package__)
     job = getattr(contender, work)()
     # A whole run to the goal would warm up no better than a few steps do.

@@ -1,49 +1,50 @@
 """Our side, through the public API only."""
 
 import time
-from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
 import numpy as np
 
 import digitbook as db
-from digitbook.arrays import Array, Objective
+from digitbook.training.loop import Objective
 from digitbook.training.optimizers import Optimizer
 
-from .work import GOAL, MAX_EPOCHS, MLP_SIZES, WIDE_STEPS, Job, idx_file
+from .work import EXAMPLES, GOAL, GZIPPED, MAX_EPOCHS, MLP_SIZES, RAW, Job
 
 data, rng = db.load_mnist(), np.random.default_rng(0)
 
 
 def epoch(
-    objective: Objective, optimizer: Optimizer, arrays: Sequence[Array], batch_size: int
+    objective: Objective, optimizer: Optimizer, model: str, batch_size: int
 ) -> Job:
+    used = data.train[:1] if model == "rbm" else data.train
+    arrays = [array[: EXAMPLES[model]] for array in used]
     return lambda: db.train(
         objective, optimizer, arrays,
         epochs=1, batch_size=batch_size, rng=rng, progress=False,
     )  # fmt: skip
 
 
-def mlp_epoch() -> Job:
+def mlp_steps() -> Job:
     net = db.mlp(MLP_SIZES, rng=rng)
-    return epoch(db.classification(net), db.SGD(net.params, 0.1, 0.9), data.train, 200)
+    return epoch(db.classification(net), db.SGD(net.params, 0.1, 0.9), "mlp", 200)
 
 
-def rbm_epoch() -> Job:
+def rbm_steps() -> Job:
     rbm = db.RBM(784, 400, rng=rng)
     objective = db.contrastive_divergence(rbm, persistent=True)
-    return epoch(objective, db.SGD(rbm.params, 0.05), data.train[:1], 100)
+    return epoch(objective, db.SGD(rbm.params, 0.05), "rbm", 100)
 
 
-def small_cnn_epoch() -> Job:
+def small_cnn_steps() -> Job:
     net = db.small_cnn(rng=rng)
-    return epoch(db.classification(net), db.Adam(net.params, 1e-3), data.train, 64)
+    return epoch(db.classification(net), db.Adam(net.params, 1e-3), "small_cnn", 64)
 
 
 def wide_cnn_steps() -> Job:
-    net, some = db.wide_cnn(rng=rng), [a[: 50 * WIDE_STEPS] for a in data.train]
-    return epoch(db.classification(net), db.Adam(net.params, 1e-4), some, 50)
+    net = db.wide_cnn(rng=rng)
+    return epoch(db.classification(net), db.Adam(net.params, 1e-4), "wide_cnn", 50)
 
 
 def mlp_predict() -> Job:
@@ -55,7 +56,7 @@ def small_cnn_predict() -> Job:
 
 
 def wide_cnn_predict() -> Job:
-    return partial(db.predict, db.wide_cnn(rng=rng), data.test.images)
+    return partial(db.predict, db.wide_cnn(rng=rng), data.test.images[:2000])
 
 
 def time_to_goal() -> Job:
@@ -81,11 +82,11 @@ def time_to_goal() -> Job:
 
 
 def read_raw() -> Job:
-    return partial(db.read_idx, idx_file(gzipped=False))
+    return partial(db.read_idx, RAW)
 
 
 def read_gzip() -> Job:
-    return partial(db.read_idx, idx_file(gzipped=True))
+    return partial(db.read_idx, GZIPPED)
 
 
 def tile() -> Job:

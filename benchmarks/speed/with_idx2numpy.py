@@ -4,17 +4,17 @@ import gzip
 
 import idx2numpy
 
-from .work import Job, idx_file
+from .work import GZIPPED, RAW, Job
 
 
 def read_raw() -> Job:
-    path = str(idx_file(gzipped=False))
+    path = str(RAW)
     return lambda: idx2numpy.convert_from_file(path)
 
 
 def read_gzip() -> Job:
     def job() -> object:
-        with gzip.open(idx_file(gzipped=True)) as file:
+        with gzip.open(GZIPPED) as file:
             return idx2numpy.convert_from_file(file)
 
     return job

@@ -9,12 +9,10 @@ import jax.numpy as jnp
 import numpy as np
 from jax.example_libraries import optimizers
 
-import digitbook as db
-
-from .work import MLP_SIZES, WIDE_STEPS, Job
+from .work import EXAMPLES, Job, read_input
 
 rng = np.random.default_rng(0)
-images, labels = map(jnp.asarray, db.load_mnist().train)
+images, labels = map(jnp.asarray, read_input("train"))
 Params = list[jax.Array]
 
 
@@ -43,13 +41,12 @@ def wide_cnn(params: Params, x: jax.Array, step: int) -> jax.Array:
 
 def epoch(
     net: Callable[..., jax.Array],
-    start: db.Sequential,
     optimizer: optimizers.Optimizer,
-    n: int,
     batch_size: int,
 ) -> Job:
     init, update, get_params = optimizer
-    state, steps = init([jnp.asarray(p) for p in start.params]), 0
+    start, n = read_input(net.__name__), EXAMPLES[net.__name__]
+    state, steps = init([jnp.asarray(p) for p in start]), 0
 
     def loss(params: Params, x: jax.Array, t: jax.Array, i: int) -> jax.Array:
         return -jax.nn.log_softmax(net(params, x, i))[jnp.arange(len(t)), t].mean()
@@ -69,11 +66,9 @@ def epoch(
     return job
 
 
-def mlp_epoch() -> Job:
-    start = db.mlp(MLP_SIZES, rng=rng)
-    return epoch(mlp, start, optimizers.momentum(0.1, 0.9), len(labels), 200)
+def mlp_steps() -> Job:
+    return epoch(mlp, optimizers.momentum(0.1, 0.9), 200)
 
 
 def wide_cnn_steps() -> Job:
-    start = db.wide_cnn(rng=rng)
-    return epoch(wide_cnn, start, optimizers.adam(1e-4), 50 * WIDE_STEPS, 50)
+    return epoch(wide_cnn, optimizers.adam(1e-4), 50)

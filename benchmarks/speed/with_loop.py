@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from digitbook import load_mnist
-
-from .work import Job
+from .work import Job, read_input
 
 
 def tile() -> Job:
-    images = load_mnist().test.images[..., 0]
+    images = read_input("test")[0][..., 0]
 
     def job() -> object:
         picture = np.zeros((100 * 29 - 1, 100 * 29 - 1), np.uint8)

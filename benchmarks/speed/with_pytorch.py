@@ -9,27 +9,25 @@ from torch import nn
 from torch.optim import SGD, Adadelta, Adam
 
 from book import pytorch_networks as networks
-from digitbook import load_mnist
 
-from .work import GOAL, MAX_EPOCHS, MLP_SIZES, WIDE_STEPS, Job
+from .work import EXAMPLES, GOAL, MAX_EPOCHS, MLP_SIZES, Job, read_input
 
-data = load_mnist()
-x, x_test = (torch.from_numpy(s.images).movedim(3, 1) for s in (data.train, data.test))
-t, t_test = (torch.from_numpy(s.labels) for s in (data.train, data.test))
+x, t, x_test, t_test = map(torch.from_numpy, read_input("train") + read_input("test"))
+x, x_test = x.movedim(3, 1), x_test.movedim(3, 1)
 
 
 def channels_last(net: nn.Module) -> nn.Module:
     return net.to(memory_format=torch.channels_last)
 
 
-def mlp_epoch() -> Job:
-    net = networks.mlp(MLP_SIZES)
+def mlp_steps() -> Job:
+    net, n = networks.mlp(MLP_SIZES), EXAMPLES["mlp"]
     optimizer = SGD(net.parameters(), 0.1, 0.9, fused=True)
-    return partial(networks.train_epoch, net, optimizer, x, t, 200)
+    return partial(networks.train_epoch, net, optimizer, x[:n], t[:n], 200)
 
 
-def rbm_epoch() -> Job:
-    rbm, v = networks.RBM(784, 400), x.flatten(1)
+def rbm_steps() -> Job:
+    rbm, v = networks.RBM(784, 400), x[: EXAMPLES["rbm"]].flatten(1)
 
     @torch.inference_mode()
     def job() -> None:
@@ -39,14 +37,14 @@ def rbm_epoch() -> Job:
     return job
 
 
-def small_cnn_epoch() -> Job:
-    net = channels_last(networks.small_cnn())
+def small_cnn_steps() -> Job:
+    net, n = channels_last(networks.small_cnn()), EXAMPLES["small_cnn"]
     optimizer = Adam(net.parameters(), 1e-3, fused=True)
-    return partial(networks.train_epoch, net, optimizer, x, t, 64)
+    return partial(networks.train_epoch, net, optimizer, x[:n], t[:n], 64)
 
 
 def wide_cnn_steps() -> Job:
-    net, n = channels_last(networks.wide_cnn()), 50 * WIDE_STEPS
+    net, n = channels_last(networks.wide_cnn()), EXAMPLES["wide_cnn"]
     optimizer = Adam(net.parameters(), 1e-4, fused=True)
     return partial(networks.train_epoch, net, optimizer, x[:n], t[:n], 50)
 
@@ -60,7 +58,9 @@ def small_cnn_predict() -> Job:
 
 
 def wide_cnn_predict() -> Job:
-    return partial(networks.predict, channels_last(networks.wide_cnn()), x_test, 128)
+    return partial(
+        networks.predict, channels_last(networks.wide_cnn()), x_test[:2000], 128
+    )
 
 
 def time_to_goal() -> Job:

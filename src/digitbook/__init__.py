@@ -7,12 +7,14 @@ that importing this package loads neither matplotlib nor Jupyter.
 from .boltzmann.dbn import fine_tune, pretrain, sample_dbn, to_classifier
 from .boltzmann.likelihood import ais_runs, log_partition_ais, log_partition_exact
 from .boltzmann.rbm import RBM, bernoulli, contrastive_divergence, softplus
-from .data.datasets import MNIST_FOLDER, Dataset, Split, load_mnist, one_hot
+from .data.datasets import Dataset, Split, one_hot
 from .data.distortions import distort
 from .data.handwriting import read_digit
 from .data.idx import IDXError, read_idx, write_idx
-from .data.loading import load_dataset
+from .data.loading import MNIST_FOLDER, load_dataset, load_mnist
 from .data.tiling import scale_to_unit_interval, tile_raster_images
+from .fast.allocator import reuse_freed_memory
+from .fast.threads import default_to_one_thread, use_threads
 from .listings import show_source
 from .nn.convolution import Conv2D
 from .nn.gradient_check import (
@@ -22,11 +24,12 @@ from .nn.gradient_check import (
     relative_error,
 )
 from .nn.initializers import glorot_uniform, he_normal, truncated_normal
-from .nn.layers import Dense, Dropout, Flatten, ReLU, Sequential, Sigmoid, sigmoid
+from .nn.layers import Dense, Dropout, Flatten, ReLU, Sigmoid, sigmoid
 from .nn.losses import log_softmax, softmax, softmax_cross_entropy
 from .nn.networks import count_parameters, mlp, small_cnn, wide_cnn
 from .nn.pooling import MaxPool2D
 from .nn.saving import load_weights, save_weights
+from .nn.sequential import Sequential
 from .training.batches import minibatches
 from .training.classification import accuracy, classification, predict
 from .training.loop import History, train
@@ -92,7 +95,12 @@ __all__ = [
     "to_classifier",
     "train",
     "truncated_normal",
+    "use_threads",
     "warmup_linear_decay",
     "wide_cnn",
     "write_idx",
 ]
+
+# Two settings for the whole process, which chapter 9 explains.
+default_to_one_thread()
+reuse_freed_memory()

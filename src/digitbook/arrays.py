@@ -1,34 +1,12 @@
-"""The types that the package shares, and the checks that several modules make."""
+"""The array type that the package shares, and checks that several folders make."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-
-# dy -> (dx, one gradient per parameter)
-Backward = Callable[[Array], tuple[Any, list[Array]]]
-
-# (a batch, rng) -> (a number to watch, one gradient per parameter)
-Objective = Callable[[Sequence[Array], Generator], tuple[float, list[Array]]]
-
-
-class Model(Protocol):
-    """Anything with parameters: a layer, a network or an RBM."""
-
-    @property
-    def params(self) -> list[Array]: ...
-
-
-class Layer(Model, Protocol):
-    """`y, backward = layer(x, rng)`, then `dx, grads = backward(dy)`."""
-
-    def __call__(
-        self, x: Array, rng: Generator | None = None
-    ) -> tuple[Array, Backward]: ...
 
 
 def check_counts(at_least: int = 1, **counts: int) -> None:
@@ -40,11 +18,11 @@ def check_counts(at_least: int = 1, **counts: int) -> None:
             )
 
 
-def check_gradient_shape(dy: Array, y: Array) -> None:
-    """Refuse a gradient that NumPy would otherwise broadcast into a wrong answer."""
-    if dy.shape != y.shape:
-        raise ValueError(
-            f"dy has shape {dy.shape}, but the layer's output had shape {y.shape}"
+def check_rng(rng: Generator) -> None:
+    """Refuse a seed, or NumPy's older generators, in place of a Generator."""
+    if not isinstance(rng, Generator):
+        raise TypeError(
+            f"rng must be a generator, such as np.random.default_rng(0), not {rng!r}"
         )
 
 

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, Objective, check_counts
+from ..arrays import Array, check_counts, check_rng
+from ..nn.gradients import Gradients
 from ..nn.layers import sigmoid
+from ..training.loop import Objective
 
 
 class RBM:
@@ -18,6 +20,7 @@ class RBM:
 
     def __init__(self, n_visible: int, n_hidden: int, *, rng: Generator) -> None:
         check_counts(n_visible=n_visible, n_hidden=n_hidden)
+        check_rng(rng)
         W = 0.01 * rng.standard_normal((n_visible, n_hidden), np.float32)
         a, b = np.zeros(n_visible, np.float32), np.zeros(n_hidden, np.float32)
         self.params = [W, a, b]
@@ -30,8 +33,7 @@ class RBM:
     def visible_probabilities(self, h: Array) -> Array:
         """p(v_i = 1 | h), of shape `(N, n_visible)`."""
         W, a, b = self.params
-        h = as_units(h, len(b), "hidden")
-        return sigmoid((W @ h.T).T.copy() + a)  # h @ W.T, in a faster order
+        return sigmoid(as_units(h, len(b), "hidden") @ W.T + a)
 
     def free_energy(self, v: Array) -> Array:
         """F(v) = −log Σ_h exp(−E(v, h)), of shape `(N,)`. Lower is more probable."""
@@ -64,29 +66,28 @@ def contrastive_divergence(rbm: RBM, k: int = 1, persistent: bool = False) -> Ob
         h_data = rbm.hidden_probabilities(v_data)
         h_model = h_data if chains is None else chains
         for _ in range(k):
-            v_model = bernoulli(rbm.visible_probabilities(bernoulli(h_model, rng)), rng)
+            h = bernoulli(h_model, rng)
+            v_model = bernoulli(rbm.visible_probabilities(h), rng)
             h_model = rbm.hidden_probabilities(v_model)
         if persistent:
             chains = h_model
-        error = np.mean((v_data[:10] - rbm.visible_probabilities(h_data[:10])) ** 2)
-        return float(error), model_minus_data(v_model, h_model, v_data, h_data)
+        M, N = len(v_model), len(v_data)
+        dW = v_model.T @ h_model / M - v_data.T @ h_data / N
+        da = v_model.mean(axis=0) - v_data.mean(axis=0)
+        db = h_model.mean(axis=0) - h_data.mean(axis=0)
+        return spot_check(rbm, v_data, h_data), Gradients(rbm.params, [dW, da, db])
 
     return objective
 
 
-def model_minus_data(
-    v_model: Array, h_model: Array, v_data: Array, h_data: Array
-) -> list[Array]:
-    """The model's means of v h, v and h, less the data's: `[dW, da, db]`."""
-    v, h = np.concatenate([v_model, v_data]), np.concatenate([h_model, h_data])
-    counts = len(v_model), len(v_data)
-    weight = np.repeat([1 / counts[0], -1 / counts[1]], counts).astype(h.dtype)
-    # With signed weights on the rows, one product takes both means and subtracts.
-    return [v.T @ (weight[:, np.newaxis] * h), weight @ v, weight @ h]
+def spot_check(rbm: RBM, v: Array, h: Array) -> float:
+    """The mean squared error with which h reconstructs the first ten rows of v."""
+    return float(np.mean((v[:10] - rbm.visible_probabilities(h[:10])) ** 2))
 
 
 def bernoulli(p: Array, rng: Generator) -> Array:
     """1 with probability p, and otherwise 0, for each element."""
+    p = np.asarray(p)
     return (rng.random(p.shape, np.float32) < p).astype(p.dtype)
 
 
@@ -98,6 +99,7 @@ def softplus(x: Array) -> Array:
 
 def as_units(values: Array, n_units: int, layer: str) -> Array:
     """`values` as `(N, n_units)` rows, refused unless they are all in [0, 1]."""
+    values = np.asarray(values)
     if values.ndim < 2 or math.prod(values.shape[1:]) != n_units:
         raise ValueError(
             f"this RBM has {n_units} {layer} units, so it expects shape "

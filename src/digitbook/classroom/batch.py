@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import psutil
 from tqdm import tqdm
 
+from ..fast.threads import count_cores
 from ..files import replacing
 from .cells import Slot, slots_of
 from .graft import Part
@@ -129,10 +130,7 @@ def assess_all(
 
 
 def default_jobs(memory: int) -> int:
-    process = psutil.Process()
-    allowed = process.cpu_affinity() if hasattr(process, "cpu_affinity") else None
-    cores = len(allowed) if allowed else psutil.cpu_count() or 1
-    return max(1, min(cores, psutil.virtual_memory().total // memory))
+    return max(1, min(count_cores(), psutil.virtual_memory().total // memory))
 
 
 def fingerprint(master: Path, shared: Path, *limits: object) -> str:

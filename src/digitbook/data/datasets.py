@@ -1,15 +1,11 @@
-"""MNIST as arrays that are ready to train on."""
+"""Images and labels, in the form that the book trains on."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Array, check_counts, check_labels
-from .idx import read_idx
-
-MNIST_FOLDER = Path(__file__).parent / "mnist"
+from ..arrays import Array, check_labels
 
 
 class Split(NamedTuple):
@@ -38,31 +34,12 @@ class Dataset(NamedTuple):
         return 1 + max(int(split.labels.max(initial=0)) for split in self)
 
 
-def load_mnist(validation: int = 0) -> Dataset:
-    """MNIST, with its first `validation` training images held out."""
-    images, labels = read_mnist_split("train")
-    check_validation_size(validation, len(labels))
-    return Dataset(
-        train=Split(images[validation:], labels[validation:]),
-        validation=Split(images[:validation], labels[:validation]),
-        test=read_mnist_split("t10k"),
-    )
-
-
-def read_mnist_split(prefix: str) -> Split:
-    """One pair of MNIST's files, scaled and given a channel axis."""
-    pixels = read_idx(MNIST_FOLDER / f"{prefix}-images-idx3-ubyte.gz")  # (N, 28, 28)
-    labels = read_idx(MNIST_FOLDER / f"{prefix}-labels-idx1-ubyte.gz")  # (N,)
-    return Split(pixels[..., np.newaxis] / np.float32(255), labels.astype(np.int64))
-
-
-def check_validation_size(validation: int, n_examples: int) -> None:
-    check_counts(at_least=0, validation=validation)
-    if validation >= n_examples:
-        raise ValueError(
-            f"validation={validation} leaves none of the {n_examples} training "
-            "examples to train on"
-        )
+def make_split(pixels: Array, labels: Array, white: int = 255) -> Split:
+    """A pair of arrays from files, with the pixels scaled and given a channel axis."""
+    if pixels.ndim == 3:
+        pixels = pixels[..., np.newaxis]  # (N, H, W) becomes (N, H, W, 1)
+    images = np.divide(pixels, white, dtype=np.float32)
+    return Split(images, labels.astype(np.int64))
 
 
 def one_hot(labels: ArrayLike, n_classes: int = 10) -> Array:

@@ -14,6 +14,7 @@ def distort(
     shift: float = 2,
 ) -> Array:
     """Give each `(H, W, C)` image its own random affine map, within these limits."""
+    images = np.asarray(images)
     if images.ndim != 4:
         raise ValueError(f"distort expects shape (N, H, W, C), but got {images.shape}")
     N, H, W, _ = images.shape

@@ -1,16 +1,22 @@
-"""Load any dataset that is stored as MNIST is."""
+"""Load MNIST, or any dataset that is stored as it is."""
 
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
-from ..arrays import Array, check_labels
-from .datasets import MNIST_FOLDER, Dataset, Split, check_validation_size
+from ..arrays import Array, check_counts, check_labels
+from .datasets import Dataset, Split, make_split
 from .folders import read_folder
 from .idx import read_idx
 
+MNIST_FOLDER = Path(__file__).parent / "mnist"
 NAMES = "mnist", "fashion-mnist", "kmnist"
+
+
+def load_mnist(validation: int = 0) -> Dataset:
+    """MNIST, with its first `validation` training images held out."""
+    return load_dataset(MNIST_FOLDER, validation)
 
 
 def load_dataset(
@@ -25,9 +31,10 @@ def load_dataset(
     picks one dataset from a folder that holds several.
     """
     prefix, arrays = read_folder(locate(name_or_folder), prefix)
-    train_images, test_images = as_images(arrays[0], arrays[2], prefix)
-    train = Split(train_images, as_labels(arrays[1], prefix))
-    test = Split(test_images, as_labels(arrays[3], prefix))
+    train_pixels, test_pixels = upright(arrays[0], arrays[2], prefix)
+    white = full_brightness([train_pixels, test_pixels])
+    train = make_split(train_pixels, as_labels(arrays[1], prefix), white)
+    test = make_split(test_pixels, as_labels(arrays[3], prefix), white)
     check_validation_size(validation, len(train.labels))
     if validation == 0 or is_mnist(train.labels):
         held, kept = np.s_[:validation], np.s_[validation:]
@@ -56,11 +63,11 @@ def locate(name_or_folder: str | PathLike[str]) -> Path:
     return download(str(name_or_folder))
 
 
-def as_images(train: Array, test: Array, prefix: str) -> list[Array]:
-    """Both sets of pixels as float32 `(N, H, W, C)`, on one scale from 0 to 1."""
-    both = [x[..., np.newaxis] if x.ndim == 3 else x for x in (train, test)]
-    shape = both[0].shape[1:]
-    if len(shape) != 3 or shape != both[1].shape[1:] or not (train.size and test.size):
+def upright(train: Array, test: Array, prefix: str) -> list[Array]:
+    """Both sets of pixels the right way up, once we know that their shapes agree."""
+    both = [train, test]
+    shape, test_shape = (x.shape[1:] + (1,) * (x.ndim == 3) for x in both)
+    if len(shape) != 3 or shape != test_shape or not (train.size and test.size):
         raise ValueError(
             "both splits need images of one shape, (N, H, W) or (N, H, W, C); found "
             f"{train.shape} for training and {test.shape} for testing"
@@ -71,9 +78,8 @@ def as_images(train: Array, test: Array, prefix: str) -> list[Array]:
             "images.transpose(0, 2, 3, 1) instead"
         )
     if prefix.startswith("emnist"):
-        both = [x.swapaxes(1, 2) for x in both]  # EMNIST stores columns, not rows
-    white = full_brightness(both)
-    return [np.divide(x, white, dtype=np.float32, order="C") for x in both]
+        return [x.swapaxes(1, 2).copy() for x in both]  # EMNIST stores columns first
+    return both
 
 
 def full_brightness(both: list[Array]) -> int:
@@ -100,6 +106,15 @@ def as_labels(labels: Array, prefix: str) -> Array:
     if labels.min() < first:
         raise ValueError("EMNIST's letters are labelled from 1, but these include 0")
     return labels.astype(np.int64) - first
+
+
+def check_validation_size(validation: int, n_examples: int) -> None:
+    check_counts(at_least=0, validation=validation)
+    if validation >= n_examples:
+        raise ValueError(
+            f"validation={validation} leaves none of the {n_examples} training "
+            "examples to train on"
+        )
 
 
 def is_mnist(labels: Array) -> bool:

@@ -1,5 +1,7 @@
 """Lay many small images out as one picture."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,8 +15,8 @@ def scale_to_unit_interval(
 ) -> Array:
     """A copy stretched to run from 0 to 1, as a whole or along `axis`."""
     values = as_floats(ndar)
-    scaled: Array = values - values.min(axis, keepdims=True)
-    scaled *= 1 / (scaled.max(axis, keepdims=True) + eps)
+    low, high = values.min(axis, keepdims=True), values.max(axis, keepdims=True)
+    scaled: Array = (values - low) * (1 / (high - low + eps))
     return scaled
 
 
@@ -34,38 +36,34 @@ def tile_raster_images(
     """
     if isinstance(X, tuple):
         options = tile_spacing, scale_rows_to_unit_interval, output_pixel_vals
-        return stack_rgba([
-            None if rows is None
-            else tile_raster_images(np.asarray(rows), img_shape, tile_shape, *options)
-            for rows in X
-        ])  # fmt: skip
+        return tile_rgba(X, img_shape, tile_shape, *options)
     rows = rows_to_draw(X, img_shape, tile_shape)
-    tiles = np.empty(rows.shape, np.uint8 if output_pixel_vals else rows.dtype)
-    for start in range(0, len(rows), 128):  # few enough to stay in the CPU's cache
-        some = rows[start : start + 128]
-        if scale_rows_to_unit_interval:
-            some = scale_to_unit_interval(some, axis=1)
-        if output_pixel_vals:
-            some = as_brightness(some)
-        tiles[start : start + 128] = some
-    return arrange(tiles.reshape(-1, *img_shape), tile_shape, tile_spacing)
+    if scale_rows_to_unit_interval:
+        rows = scale_to_unit_interval(rows, axis=1)
+    if output_pixel_vals:
+        rows = as_bytes(rows)
+    return arrange(rows.reshape(-1, *img_shape), tile_shape, tile_spacing)
 
 
 def arrange(tiles: Array, tile_shape: Pair, tile_spacing: Pair) -> Array:
     """`(N, H, W)` tiles as one picture, with gutters between them."""
     (N, H, W), (down, across), (gap_y, gap_x) = tiles.shape, tile_shape, tile_spacing
     check_counts(at_least=0, vertical_spacing=gap_y, horizontal_spacing=gap_x)
-    picture = np.zeros((down * (H + gap_y), across * (W + gap_x)), tiles.dtype)
-    grid = picture.reshape(down, H + gap_y, across, W + gap_x).swapaxes(1, 2)
-    i, j = np.divmod(np.arange(N), across)
-    places = grid[:, :, :H, :W]  # still a view, so writing to it fills the picture
-    line = np.dtype((np.void, W * tiles.itemsize))  # W pixels as one item copy faster
-    places.view(line)[i, j] = np.ascontiguousarray(tiles).view(line)
-    return picture[: picture.shape[0] - gap_y, : picture.shape[1] - gap_x]
+    cell_H, cell_W = H + gap_y, W + gap_x
+    cells = np.zeros((down * across, cell_H, cell_W), tiles.dtype)
+    cells[:N, :H, :W] = tiles
+    grid = cells.reshape(down, across, cell_H, cell_W)  # split
+    swapped = grid.swapaxes(1, 2)  # swap
+    picture = swapped.reshape(down * cell_H, across * cell_W)  # merge
+    return picture[: down * cell_H - gap_y, : across * cell_W - gap_x]
 
 
-def stack_rgba(channels: list[Array | None]) -> Array:
-    """Four tiled pictures as one of shape `(height, width, 4)`."""
+def tile_rgba(X: tuple[ArrayLike | None, ...], *arguments: Any) -> Array:
+    """Tile each of four channels, and stack them as `(height, width, 4)`."""
+    channels = [
+        None if rows is None else tile_raster_images(np.asarray(rows), *arguments)
+        for rows in X
+    ]
     drawn = [channel for channel in channels if channel is not None]
     if len(channels) != 4 or not drawn:
         raise ValueError(
@@ -77,13 +75,11 @@ def stack_rgba(channels: list[Array | None]) -> Array:
     return np.dstack([d if c is None else c for c, d in zip(channels, defaults)])
 
 
-def as_brightness(values: Array) -> Array:
-    """[0, 1] as [0, 255], clipped so that nothing wraps round when cast to uint8."""
-    if not 0 <= values.min() <= values.max() <= 1:  # NaN fails every comparison
-        if not np.isfinite(values).all():
-            raise ValueError("X contains NaN or infinity, which has no brightness")
-        values = values.clip(0, 1)
-    return values * 255
+def as_bytes(values: Array) -> Array:
+    """[0, 1] as uint8 from 0 to 255, clipped so that nothing wraps round."""
+    if not np.isfinite(values).all():
+        raise ValueError("X contains NaN or infinity, which has no brightness")
+    return (255 * values.clip(0, 1)).astype(np.uint8)
 
 
 def rows_to_draw(X: ArrayLike, img_shape: Pair, tile_shape: Pair) -> Array:

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from ..arrays import Array, Backward
+from ..arrays import Array
+from .layout import Convolved
 from .spectra import from_spectrum, to_spectrum, transforms
 
 
-def convolve_by_fourier(
-    x: Array, W: Array, stride: int, padding: int, needs_dx: bool = True
-) -> tuple[Array, Backward]:
+def convolve_by_fourier(x: Array, W: Array, stride: int, padding: int) -> Convolved:
     """The same function as `convolve_by_patches`, in fewer operations."""
     x = x.swapaxes(1, 2)  # (H, W, c_in, N)
     dtype = np.result_type(x, W, np.float32)  # the waves are not whole numbers
@@ -16,13 +15,13 @@ def convolve_by_fourier(
     x_hat = to_spectrum(x, A_x)  # (frequencies, 2, c_in, N)
     y = from_spectrum(multiply(to_spectrum(W, A_W), x_hat), A_y)
 
-    def backward(dy: Array) -> tuple[Array | None, list[Array]]:
+    def backward(dy: Array, needs_dx: bool) -> tuple[Array | None, Array]:
         dy_hat = to_spectrum(dy.swapaxes(1, 2), A_y)  # (frequencies, 2, c_out, N)
         dW = from_spectrum(x_hat[:, np.newaxis] @ dy_hat[:, :, np.newaxis].mT, A_W)
         if not needs_dx:
-            return None, [dW]
+            return None, dW
         dx = from_spectrum(multiply(to_spectrum(W.mT, A_W), dy_hat), A_x)
-        return dx.swapaxes(1, 2).copy(), [dW]  # laid out for the layers below
+        return dx.swapaxes(1, 2).copy(), dW  # laid out for the layers below
 
     return y.swapaxes(1, 2), backward
 

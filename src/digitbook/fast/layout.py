@@ -5,9 +5,14 @@ Callers always see shape `(N, H, W, C)`. A convolution works on the axes in the 
 because arithmetic is fastest between arrays that lie in memory the same way.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ..arrays import Array
+
+# y, and a function from (dy, needs_dx) to (dx, dW)
+Convolved = tuple[Array, Callable[[Array, bool], tuple[Array | None, Array]]]
 
 
 def batch_last(images: Array) -> Array:
@@ -25,6 +30,16 @@ def laid_out_like(x: Array, values: Array) -> Array:
     copy = np.empty_like(x, values.dtype)
     copy[...] = values
     return copy
+
+
+def pad_sides(x: Array, padding: int) -> Array:
+    """`(H, C, W, N)` images with a frame of zeros."""
+    if not padding:
+        return x
+    H, C, W, N = x.shape
+    framed = np.zeros((H + 2 * padding, C, W + 2 * padding, N), x.dtype)
+    framed[padding:-padding, :, padding:-padding] = x
+    return framed
 
 
 def count_positions(length: int, size: int, stride: int, padding: int = 0) -> int:

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from ..arrays import Array, Backward
-from .layout import count_positions, every
+from ..arrays import Array
+from .layout import Convolved, count_positions, every, pad_sides
 
 
-def convolve_by_patches(
-    x: Array, W: Array, stride: int, padding: int, needs_dx: bool = True
-) -> tuple[Array, Backward]:
+def convolve_by_patches(x: Array, W: Array, stride: int, padding: int) -> Convolved:
     """x `(H, c_in, W, N)` and kernels `(k, k, c_in, c_out)` to `(H', c_out, W', N)`."""
     k, _, c_in, c_out = W.shape
     shifted = unroll_columns(x, k, stride, padding)  # (padded H, k, c_in, W', N)
@@ -22,17 +20,17 @@ def convolve_by_patches(
     for i in range(height):
         np.matmul(kernels.T, patches[i], out=y[i])
 
-    def backward(dy: Array) -> tuple[Array | None, list[Array]]:
+    def backward(dy: Array, needs_dx: bool) -> tuple[Array | None, Array]:
         dy = dy.reshape(y.shape)
         dW = np.zeros(kernels.shape, y.dtype)
         for i in range(height):
             dW += patches[i] @ dy[i].T
         if not needs_dx:
-            return None, [dW.reshape(W.shape)]
+            return None, dW.reshape(W.shape)
         dshifted = np.zeros(shifted.shape, y.dtype)
         for i, band in enumerate(bands):
             dshifted[band] += (kernels @ dy[i]).reshape(k, k, c_in, width, N)
-        return fold_columns(dshifted, x.shape, stride, padding), [dW.reshape(W.shape)]
+        return fold_columns(dshifted, x.shape, stride, padding), dW.reshape(W.shape)
 
     return y.reshape(height, c_out, width, N), backward
 
@@ -40,9 +38,7 @@ def convolve_by_patches(
 def unroll_columns(x: Array, k: int, stride: int, padding: int) -> Array:
     """Pad x, then make k copies: copy s holds the pixels under kernel column s."""
     width = count_positions(x.shape[2], k, stride, padding)
-    x = np.ascontiguousarray(x)
-    if padding:
-        x = np.pad(x, [(padding, padding), (0, 0), (padding, padding), (0, 0)])
+    x = pad_sides(x, padding)
     return np.stack([x[:, :, every(stride, s, width)] for s in range(k)], axis=1)
 
 

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..arrays import Array, Layer
+from ..arrays import Array
 from ..nn.gradient_check import as_float64, numerical_gradient, slope
+from ..nn.protocol import Layer
 from .answers import Suspect, close, compare, numbers, parts
 from .calls import watched
 from .mistake import Mistake, require

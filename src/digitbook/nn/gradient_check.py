@@ -1,13 +1,14 @@
 """Check a backward pass against finite differences."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, Layer, Model
+from ..arrays import Array, check_rng
+from .protocol import Layer, Model
 
 M = TypeVar("M", bound=Model)
 
@@ -21,13 +22,21 @@ def numerical_gradient(f: Callable[[Array], float], x: Array, h: float = 1e-6) -
 
 def slope(f: Callable[[], float], x: Array, index: tuple[int, ...], h: float) -> float:
     """How fast f() changes as the one element x[index] is nudged."""
+    below, above = either_side(f, x, index, h)
+    return (above - below) / (2 * h)
+
+
+def either_side(
+    f: Callable[[], float], x: Array, index: tuple[int, ...], h: float
+) -> tuple[float, float]:
+    """f() with x[index] lowered by h, and then raised by h."""
     original = x[index]
     x[index] = original + h
     above = f()
     x[index] = original - h
     below = f()
     x[index] = original
-    return (above - below) / (2 * h)
+    return below, above
 
 
 def relative_error(a: Array, b: Array) -> float:
@@ -52,6 +61,7 @@ def check_gradients(
 
     Tries up to `samples` elements of each. Raises AssertionError above `tolerance`.
     """
+    check_rng(rng)
     layer, x = as_float64(layer), np.array(x, np.float64)
     seed = rng.integers(2**32)  # every call must see the same dropout mask
     y, backward = layer(x, np.random.default_rng(seed))
@@ -64,15 +74,42 @@ def check_gradients(
     arrays, gradients = [x, *layer.params], [dx, *grads]
     check_shapes(arrays, gradients)
     names = ["x", *(f"params[{i}]" for i in range(len(grads)))]
-    errors = {}
+    errors, kinked = {}, []
     for name, array, gradient in zip(names, arrays, gradients):
         tried = rng.choice(array.size, min(samples, array.size), replace=False)
         indices = [np.unravel_index(i, array.shape) for i in tried]
         measured = np.array([slope(loss, array, index, h) for index in indices])
         errors[name] = relative_error(gradient.flat[tried], measured)
-    if wrong := [f"{n}: {e:.1e}" for n, e in errors.items() if not e <= tolerance]:
-        raise AssertionError(f"relative error over {tolerance:g} in {', '.join(wrong)}")
+        if not errors[name] <= tolerance and has_kink(loss, array, indices, h):
+            kinked.append(name)
+    check_errors(errors, tolerance, kinked)
     return errors
+
+
+def has_kink(
+    f: Callable[[], float], x: Array, indices: Sequence[tuple[int, ...]], h: float
+) -> bool:
+    """Whether the slope on one side of any of these elements is unlike the other's."""
+    centre = f()
+    below, above = np.transpose([either_side(f, x, index, h) for index in indices])
+    left, right = centre - below, above - centre
+    rounding = 1e-13 * (1 + abs(centre))
+    return bool(np.abs(right - left).max() > 1e-3 * np.abs(right).max() + rounding)
+
+
+def check_errors(errors: dict[str, float], tolerance: float, kinked: list[str]) -> None:
+    wrong = [f"{name}: {e:.1e}" for name, e in errors.items() if not e <= tolerance]
+    if not wrong:
+        return
+    message = f"relative error over {tolerance:g} in {', '.join(wrong)}"
+    if kinked:
+        message += (
+            f". But the loss has a kink here in {', '.join(kinked)}: its slope differs "
+            "on the two sides, as at a ReLU's zero or a tie in pooling, so finite "
+            "differences cannot judge. Blank pixels make such kinks; check again on "
+            "random inputs, such as rng.random(x.shape)"
+        )
+    raise AssertionError(message)
 
 
 def as_float64(model: M) -> M:

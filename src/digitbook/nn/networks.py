@@ -6,11 +6,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Layer, Model
 from .convolution import Conv2D
 from .initializers import Start, glorot_uniform, he_normal, truncated_normal
-from .layers import Dense, Dropout, Flatten, ReLU, Sequential
+from .layers import Dense, Dropout, Flatten, ReLU
 from .pooling import MaxPool2D
+from .protocol import Layer, Model
+from .sequential import Sequential
 
 Shape = tuple[int, int, int]
 
@@ -28,7 +29,7 @@ def mlp(
         raise ValueError(f"sizes needs at least the inputs and the classes: {sizes}")
     layers: list[Layer] = [Flatten()]
     for n_in, n_out in pairwise(sizes[:-1]):
-        layers += [Dense(n_in, n_out, rng=rng, start=start), activation()]
+        layers += [Dense(n_in, n_out, rng=rng, start=start), make_layer(activation)]
         layers += [Dropout(dropout)] if dropout else []
     return Sequential(*layers, Dense(sizes[-2], sizes[-1], rng=rng, start=start))
 
@@ -46,7 +47,9 @@ def wide_cnn(
     features: list[Layer] = [
         Conv2D(channels(image_shape), 32, 5, padding=2, rng=rng, start=start),
         MaxPool2D(), ReLU(),
-        Conv2D(32, 64, 5, padding=2, rng=rng, start=start),
+        Conv2D(
+            32, 64, 5, padding=2, rng=rng, start=start, fourier=is_small(image_shape)
+        ),
         MaxPool2D(), ReLU(), Flatten(),
     ]  # fmt: skip
     net = Sequential(
@@ -73,7 +76,7 @@ def small_cnn(
     features: list[Layer] = [
         Conv2D(channels(image_shape), 16, 5, rng=rng, start=start),
         MaxPool2D(), ReLU(),
-        Conv2D(16, 32, 5, rng=rng, start=start),
+        Conv2D(16, 32, 5, rng=rng, start=start, fourier=is_small(image_shape)),
         MaxPool2D(), ReLU(), Flatten(),
     ]  # fmt: skip
     return Sequential(
@@ -97,6 +100,21 @@ def count_outputs(layers: Sequence[Layer], image_shape: Shape) -> int:
         raise ValueError(
             f"images of shape {image_shape} are too small for this network: {error}"
         ) from None
+
+
+def is_small(image_shape: Shape) -> bool:
+    """Whether Fourier transforms pay in a second convolution. They grow as the cube."""
+    return max(image_shape[:2]) <= 128
+
+
+def make_layer(activation: Callable[[], Layer]) -> Layer:
+    try:
+        return activation()
+    except TypeError as error:
+        raise TypeError(
+            "activation must make a layer when called with no arguments: pass a class, "
+            f"such as ReLU or Sigmoid with no brackets, not {activation!r}"
+        ) from error
 
 
 def channels(image_shape: Shape) -> int:

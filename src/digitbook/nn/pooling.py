@@ -1,10 +1,10 @@
-"""The max-pooling layer."""
+"""The max-pooling layer. Chapter 7 derives it, and chapter 9 opens its arithmetic."""
 
-import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, Backward, check_counts, check_gradient_shape
-from ..fast.layout import count_positions, every, laid_out_like
+from ..arrays import Array, check_counts
+from ..fast.pooling import max_pool
+from .protocol import Output, check_inputs
 
 
 class MaxPool2D:
@@ -19,37 +19,8 @@ class MaxPool2D:
         check_counts(size=self.size, stride=self.stride)
         self.params: list[Array] = []
 
-    def __call__(
-        self, x: Array, rng: Generator | None = None
-    ) -> tuple[Array, Backward]:
-        places = self.places_in_window(x.shape)
-        y = x[places[0]].copy(order="K")  # "K" keeps the layout in memory
-        records: list[Array | bool] = [True]
-        for place in places[1:]:
-            candidate = x[place].copy(order="K")
-            records.append(candidate > y)  # where it beats all that came before
-            np.maximum(y, candidate, out=y)
-
-        def backward(dy: Array) -> tuple[Array, list[Array]]:
-            check_gradient_shape(dy, y)
-            dx, unclaimed = np.zeros_like(x, dy.dtype), laid_out_like(y, dy)
-            for place, record in zip(places[::-1], records[::-1]):
-                claimed = unclaimed * record  # the last to set a record holds it
-                unclaimed -= claimed
-                overlapping = self.stride < self.size
-                dx[place] = dx[place] + claimed if overlapping else claimed
-            return dx, []
-
-        return y, backward
-
-    def places_in_window(self, shape: tuple[int, ...]) -> list[tuple[slice, ...]]:
-        """For each place in a window, the index that picks it from every window."""
-        if len(shape) != 4:
-            raise ValueError(f"MaxPool2D expects shape (N, H, W, C), but got {shape}")
-        size, stride = self.size, self.stride
-        height, width = (count_positions(side, size, stride) for side in shape[1:3])
-        return [
-            np.s_[:, every(stride, r, height), every(stride, s, width)]
-            for r in range(size)
-            for s in range(size)
-        ]
+    @check_inputs
+    def __call__(self, x: Array, rng: Generator | None = None) -> Output:
+        if x.ndim != 4:
+            raise ValueError(f"MaxPool2D expects shape (N, H, W, C), but got {x.shape}")
+        return max_pool(x, self.size, self.stride)

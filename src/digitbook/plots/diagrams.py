@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 from matplotlib.patches import FancyBboxPatch
 
-from ..nn.layers import Sequential
 from ..nn.networks import count_parameters
+from ..nn.sequential import Sequential
 from .style import BLUE, GREY, RED, axes_or_new
 
 

@@ -3,12 +3,22 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from . import assets, execution, folding, notebooks, reference, reproduced, solutions
+from . import (
+    assets,
+    cache,
+    execution,
+    folding,
+    notebooks,
+    reference,
+    reproduced,
+    solutions,
+)
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     for part in (
         assets,
+        cache,
         execution,
         folding,
         notebooks,

@@ -1,40 +1,81 @@
-"""Run a chapter again whenever the code that it imports has changed."""
+"""Run the notebooks side by side, so that MyST-NB finds them all in its cache."""
 
-import hashlib
+# mypy: allow-untyped-calls
+
 import os
-import shutil
-import sys
-from importlib.metadata import version
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+import nbformat
+from jupyter_cache import get_cache
 from sphinx.application import Sphinx
-from sphinx.config import Config
 
-PACKAGE = Path(__file__).parent.parent
-LIBRARIES = "numpy", "matplotlib", "scipy", "pillow"
-
-
-def fingerprint(package: Path) -> str:
-    """A hash of everything outside a notebook that its outputs depend on."""
-    digest = hashlib.sha256(repr([sys.version, *map(version, LIBRARIES)]).encode())
-    for file in sorted(package.rglob("*")):
-        name = file.relative_to(package)
-        # This extension lays pages out after they have run, so it is left out.
-        if file.is_file() and name.parts[0] != "site" and file.suffix != ".pyc":
-            digest.update(name.as_posix().encode() + b"\0" + file.read_bytes())
-    return digest.hexdigest()[:16]
+from ..processes import count_jobs
+from .cache import has_clean_run, store
+from .kernels import Run
 
 
-def choose_cache(app: Sphinx, config: Config) -> None:
-    """The stock cache looks only at a notebook's cells; ours also at the package."""
-    caches = Path(app.outdir).parent / ".jupyter_cache"
-    current = caches / fingerprint(PACKAGE)
-    for cache in caches.glob("*/"):
-        if cache != current:
-            shutil.rmtree(cache)
-    config.nb_execution_cache_path = str(current)
+def run_notebooks(app: Sphinx, env: Any, to_read: list[str]) -> None:
+    settings = env.mystnb_config
+    cache, runs = get_cache(settings.execution_cache_path), []
+    # The book's long chapters come late, and are best started early.
+    for page in sorted(env.found_docs, reverse=True):
+        path = Path(env.doc2path(page))
+        if path.suffix != ".ipynb" or any(
+            map(path.match, settings.execution_excludepatterns)
+        ):
+            continue
+        notebook = nbformat.read(path, as_version=4)
+        own = settings.copy(**notebook.metadata.get("mystnb", {}))
+        if own.execution_mode == "cache" and not has_clean_run(cache, notebook):
+            runs.append(Run(path, notebook, own))
+            to_read.extend({page} - set(to_read))
+    if runs:
+        # Or each kernel would list the fonts, and warn if that took 5 seconds.
+        import_module("matplotlib.font_manager")
+        run_all(runs, cache, count_jobs())
+
+
+def run_all(runs: list[Run], cache: Any, jobs: int) -> None:
+    """After a failure, start no more, but keep what the others finish."""
+    waiting = sorted(runs, key=lambda run: run.alone)
+    running: dict[Future[None], Run] = {}
+    with ThreadPoolExecutor(jobs) as pool:
+        try:
+            while waiting or running:
+                while waiting and has_room(waiting[0], list(running.values()), jobs):
+                    run = waiting.pop(0)
+                    running[pool.submit(run.execute)] = run
+                names = " and ".join(run.path.stem for run in running.values())
+                print(f"Running {names}; {len(waiting)} more to start", flush=True)
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    future.result()
+                    if not finish(running.pop(future), cache):
+                        waiting.clear()
+        except BaseException as error:
+            for run in running.values():
+                run.stop()
+            if isinstance(error, KeyboardInterrupt):
+                raise SystemExit("Stopped. The finished chapters are kept.") from None
+            raise
+    if failures := [run.failure for run in runs if run.failure]:
+        raise SystemExit("\n".join(failures))  # an exception would get a long traceback
+
+
+def has_room(run: Run, running: list[Run], jobs: int) -> bool:
+    return len(running) < (1 if run.alone else jobs)
+
+
+def finish(run: Run, cache: Any) -> bool:
+    verdict = "FAILED after" if run.failure else "took"
+    print(f"  {run.path.stem} {verdict} {run.seconds:.0f} s", flush=True)
+    if not run.failure:
+        store(cache, run.path, run.notebook, run.seconds)
+    return not run.failure
 
 
 def setup(app: Sphinx) -> None:
     os.environ["TQDM_DISABLE"] = "1"  # kernels inherit this: no dead bars on the pages
-    app.connect("config-inited", choose_cache)
+    app.connect("env-before-read-docs", run_notebooks)

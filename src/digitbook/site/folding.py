@@ -6,6 +6,12 @@ from docutils import nodes
 from sphinx.application import Sphinx
 
 
+def is_chapter(app: Sphinx, page: str) -> bool:
+    """Any notebook but an assignment, so an appendix that runs is laid out as one."""
+    is_notebook = str(app.env.doc2path(page)).endswith(".ipynb")
+    return is_notebook and "assignments" not in PurePosixPath(page).parts
+
+
 def fold(cell: nodes.container, label: str) -> None:
     """Hide the cell's input, which is its first child, and leave its output showing."""
     cell.attributes.pop("hide_mode", None)  # or MyST-NB would fold it a second time
@@ -18,8 +24,7 @@ def fold_inputs(app: Sphinx, doctree: nodes.document) -> None:
     containers = doctree.findall(nodes.container)
     cells = [node for node in containers if node.get("nb_element") == "cell_code"]
     page = PurePosixPath(app.env.docname)
-    is_chapter = page.name[0].isdigit()
-    if is_chapter and cells and "import " in cells[0][0].astext():
+    if is_chapter(app, app.env.docname) and cells and "import " in cells[0][0].astext():
         fold(cells.pop(0), "Imports and set-up")
     is_assignment = "assignments" in page.parts
     for cell in cells:

@@ -1,11 +1,11 @@
 """The API reference's settings, and links from the chapters to the glossary."""
 
-from pathlib import Path
-
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.nodes import make_refnode
+
+from .folding import is_chapter
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -19,7 +19,7 @@ def configure(app: Sphinx, config: Config) -> None:
 
 def link_terms(app: Sphinx, doctree: nodes.document, page: str) -> None:
     """A chapter puts a term in bold where it defines it; link that to the glossary."""
-    if not Path(page).name[:2].isdigit():
+    if not is_chapter(app, page):
         return
     terms = {
         name.lower(): place

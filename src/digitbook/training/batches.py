@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, check_counts
+from ..arrays import Array, check_counts, check_rng
 
 
 def minibatches(
@@ -13,10 +13,19 @@ def minibatches(
 ) -> Iterator[tuple[Array, ...]]:
     """One epoch: every example once, in random order. The last batch may be short."""
     check_counts(batch_size=batch_size)
+    check_rng(rng)
     order = rng.permutation(count_examples(data))
     for start in range(0, len(order), batch_size):
         chosen = order[start : start + batch_size]
         yield tuple(array[chosen] for array in data)
+
+
+def epoch_after_epoch(
+    data: Sequence[Array], batch_size: int, rng: Generator
+) -> Iterator[tuple[Array, ...]]:
+    """Minibatches without end, shuffled afresh for each epoch."""
+    while True:
+        yield from minibatches(data, batch_size, rng)
 
 
 def count_examples(data: Sequence[Array]) -> int:
@@ -25,7 +34,8 @@ def count_examples(data: Sequence[Array]) -> int:
         isinstance(array, np.ndarray) for array in data
     ):
         raise TypeError(
-            "data must be a tuple of arrays, such as (images, labels) or (images,)"
+            "data must be a tuple of arrays, such as mnist.train, (images, labels) or "
+            "(images,); np.array makes an array of a list"
         )
     counts = [len(array) for array in data]
     if len(set(counts)) > 1:

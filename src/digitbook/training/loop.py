@@ -4,17 +4,19 @@ import math
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, Objective, check_counts
-from ..fast.allocator import reuse_freed_memory
-from .batches import count_examples, minibatches
+from ..arrays import Array, check_counts
+from ..nn.gradients import check_same_model
+from .batches import count_examples, epoch_after_epoch
 from .optimizers import Optimizer
 from .schedules import count_steps
+
+# (a batch, rng) -> (a number to watch, one gradient per parameter)
+Objective = Callable[[Sequence[Array], Generator], tuple[float, list[Array]]]
 
 
 @dataclass(repr=False)
@@ -54,14 +56,16 @@ def train(
     `monitor()` is recorded at the start, after `every` steps (by default, each epoch)
     and at the end. If training is interrupted, the model keeps what it has learnt.
     """
+    check_roles(objective, optimizer)
     per_epoch = count_steps(count_examples(data), epochs=1, batch_size=batch_size)
     steps, every = plan(per_epoch, epochs, steps, every)
     history = History(per_epoch, monitored={0: monitor()} if monitor else {})
-    batches = chain.from_iterable(minibatches(data, batch_size, rng) for _ in count())
-    reuse_freed_memory()
-    for step, batch in zip(counting_to(steps, progress), batches):
+    batches = epoch_after_epoch(data, batch_size, rng)
+    for step in counting_to(steps, progress):
+        batch = next(batches)
         metric, grads = objective(batch, rng)
-        check_finite(metric, step, batch)  # before the step, so the weights survive
+        check_finite(metric, step, batch)
+        check_owner(optimizer, grads)
         optimizer.step(grads)
         history.metric.append(metric)
         if monitor and (step % every == 0 or step == steps):
@@ -83,7 +87,27 @@ def plan(
     return steps, every
 
 
+def check_roles(objective: Objective, optimizer: Optimizer) -> None:
+    if hasattr(objective, "params") or not callable(objective):
+        raise TypeError(
+            "train's first argument is an objective, such as classification(net) or "
+            f"contrastive_divergence(rbm), not a {type(objective).__name__}"
+        )
+    if isinstance(optimizer, type) or not hasattr(optimizer, "step"):
+        raise TypeError(
+            "train's second argument is an optimiser, such as SGD(net.params, lr=0.1), "
+            f"not {optimizer!r}"
+        )
+
+
+def check_owner(optimizer: Optimizer, grads: Sequence[Array]) -> None:
+    """The package's optimisers check this themselves, but a reader's own may not."""
+    if isinstance(params := getattr(optimizer, "params", None), list | tuple):
+        check_same_model(params, grads)
+
+
 def check_finite(metric: float, step: int, batch: Sequence[Array]) -> None:
+    """Stop before the step, so that the weights survive."""
     if math.isfinite(metric):
         return
     if all(np.isfinite(array).all() for array in batch):

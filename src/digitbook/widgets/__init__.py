@@ -3,6 +3,7 @@
 from .controls import what_if
 from .explorer import convolution_explorer
 from .inspector import byte_inspector
+from .interruptions import remind_after_interruptions
 from .pad import drawing_pad
 from .replay import Recorder, training_replay
 from .sampler import gibbs_sampler
@@ -18,3 +19,5 @@ __all__ = [
     "training_replay",
     "what_if",
 ]
+
+remind_after_interruptions()

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Layer
+from ..arrays import Array
 from ..nn.convolution import Conv2D
-from ..nn.layers import Dense, Dropout, Flatten, ReLU, Sequential, Sigmoid
+from ..nn.layers import Dense, Dropout, Flatten, ReLU, Sigmoid
 from ..nn.pooling import MaxPool2D
+from ..nn.protocol import Layer
+from ..nn.sequential import Sequential
 from .interactive import Interactive, pack
 
 IN_THE_BROWSER = Conv2D, Dense, Dropout, Flatten, MaxPool2D, ReLU, Sigmoid

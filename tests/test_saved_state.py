@@ -59,7 +59,7 @@ def network(seed, middle):
         lambda: Centre(np.zeros(2, np.float32)),
         Slotted,
         lambda: Wrapper(db.Sequential(db.Sigmoid(), Centre())),
-        lambda: Shifted(db.ReLU()),
+        lambda: Shifted(db.Sigmoid()),
     ],
 )
 def test_a_loaded_network_predicts_and_carries_on_as_the_saved(tmp_path, rng, make):

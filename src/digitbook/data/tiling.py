@@ -79,7 +79,8 @@ def as_bytes(values: Array) -> Array:
     """[0, 1] as uint8 from 0 to 255, clipped so that nothing wraps round."""
     if not np.isfinite(values).all():
         raise ValueError("X contains NaN or infinity, which has no brightness")
-    return (255 * values.clip(0, 1)).astype(np.uint8)
+    brightness: Array = 255 * values.clip(0, 1)
+    return brightness.astype(np.uint8)
 
 
 def rows_to_draw(X: ArrayLike, img_shape: Pair, tile_shape: Pair) -> Array:

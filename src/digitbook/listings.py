@@ -22,4 +22,5 @@ class Listing:
 def show_source(*objects: Callable[..., Any]) -> Listing:
     """The source of functions, classes or methods. End a cell with it to show it."""
     sources = [textwrap.dedent(inspect.getsource(thing)) for thing in objects]
-    return Listing("\n\n".join(sources))
+    code = "\n\n".join(sources)
+    return Listing(code.replace("  # fmt: skip", ""))  # that is for the formatter

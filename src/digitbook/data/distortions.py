@@ -1,5 +1,7 @@
 """Make new training images by turning, stretching and shifting old ones."""
 
+import math
+
 import numpy as np
 from numpy.random import Generator
 
@@ -18,18 +20,16 @@ def distort(
     if images.ndim != 4:
         raise ValueError(f"distort expects shape (N, H, W, C), but got {images.shape}")
     N, H, W, _ = images.shape
-    angle, zoom_i, zoom_j, shift_i, shift_j = rng.uniform(-1, 1, (5, N, 1, 1)).astype(
-        np.float32
-    )
-    angle *= np.radians(degrees)
-    cos, sin = np.cos(angle), np.sin(angle)
+    draws = rng.uniform(-1, 1, (5, N, 1, 1)).astype(np.float32)
+    phi = math.radians(degrees) * draws[0]
+    u, d = 1 + stretch * draws[1:3], shift * draws[3:]
     # Measure each output pixel from the centre, then find where it comes from.
-    i, j = np.indices((H, W), np.float32, sparse=True)
-    i = (i - (H - 1) / 2) * (1 + stretch * zoom_i)
-    j = (j - (W - 1) / 2) * (1 + stretch * zoom_j)
-    rows = (cos * i + shift * shift_i + (H - 1) / 2) - sin * j
-    columns = (sin * i + shift * shift_j + (W - 1) / 2) + cos * j
-    return interpolate(images, rows, columns)
+    centre_i, centre_j = (H - 1) / 2, (W - 1) / 2
+    i = np.arange(H, dtype=np.float32)[:, np.newaxis] - centre_i  # a column
+    j = np.arange(W, dtype=np.float32) - centre_j  # a row
+    rows = u[0] * i * np.cos(phi) - u[1] * j * np.sin(phi) + d[0]
+    columns = u[0] * i * np.sin(phi) + u[1] * j * np.cos(phi) + d[1]
+    return interpolate(images, rows + centre_i, columns + centre_j)
 
 
 def interpolate(images: Array, rows: Array, columns: Array) -> Array:

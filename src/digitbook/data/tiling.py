@@ -16,7 +16,8 @@ def scale_to_unit_interval(
     """A copy stretched to run from 0 to 1, as a whole or along `axis`."""
     values = as_floats(ndar)
     low, high = values.min(axis, keepdims=True), values.max(axis, keepdims=True)
-    scaled: Array = (values - low) * (1 / (high - low + eps))
+    scaled: Array = values - low
+    scaled *= 1 / (high - low + eps)
     return scaled
 
 
@@ -77,10 +78,13 @@ def tile_rgba(X: tuple[ArrayLike | None, ...], *arguments: Any) -> Array:
 
 def as_bytes(values: Array) -> Array:
     """[0, 1] as uint8 from 0 to 255, clipped so that nothing wraps round."""
-    if not np.isfinite(values).all():
+    low, high = values.min(initial=0), values.max(initial=0)
+    if not np.isfinite([low, high]).all():
         raise ValueError("X contains NaN or infinity, which has no brightness")
-    brightness: Array = 255 * values.clip(0, 1)
-    return brightness.astype(np.uint8)
+    if low < 0 or high > 1:
+        values = values.clip(0, 1)
+    pixels = np.empty(values.shape, np.uint8)
+    return np.multiply(values, 255, out=pixels, casting="unsafe")  # drops fractions
 
 
 def rows_to_draw(X: ArrayLike, img_shape: Pair, tile_shape: Pair) -> Array:

@@ -27,7 +27,7 @@ def convolve_by_fourier(x: Array, W: Array, stride: int, padding: int) -> Convol
 
 
 def multiply(W_hat: Array, z_hat: Array) -> Array:
-    """At each frequency, sum over the 2 parts and the A channels: `(F, 2, B, N)`."""
-    (F, _, A, B), N = W_hat.shape, z_hat.shape[-1]
-    product: Array = W_hat.reshape(F, 2, 2 * A, B).mT @ z_hat.reshape(F, 1, 2 * A, N)
+    """At each frequency, sum over the 2 parts and the a channels: `(F, 2, b, N)`."""
+    (F, _, a, b), N = W_hat.shape, z_hat.shape[-1]
+    product: Array = W_hat.reshape(F, 2, 2 * a, b).mT @ z_hat.reshape(F, 1, 2 * a, N)
     return product

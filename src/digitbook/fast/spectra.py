@@ -53,20 +53,21 @@ def transforms(
 
 
 def to_spectrum(z: Array, transform: Transform) -> Array:
-    """From `(H, W, A, B)` pixels to `(frequencies, factors, A, B)` amplitudes."""
-    (down, across), (H, W, A, B) = transform, z.shape
-    half_way = down_columns(down.reshape(-1, H), z.reshape(H, W, A * B))
-    z_hat: Array = across.reshape(-1, 2 * W) @ half_way.reshape(-1, 2 * W, A * B)
-    return z_hat.reshape(-1, across.shape[1], A, B)
+    """From `(height, width, a, b)` pixels to `(frequencies, factors, a, b)`."""
+    (down, across), (height, width, a, b) = transform, z.shape
+    half_way = down_columns(down.reshape(-1, height), z.reshape(height, width, a * b))
+    rows = half_way.reshape(-1, 2 * width, a * b)
+    z_hat: Array = across.reshape(-1, 2 * width) @ rows
+    return z_hat.reshape(-1, across.shape[1], a, b)
 
 
 def from_spectrum(z_hat: Array, transform: Transform) -> Array:
     """The transpose of `to_spectrum`."""
-    (down, across), (A, B) = transform, z_hat.shape[-2:]
-    H, W = down.shape[2], across.shape[2] // 2
-    half_way = across.reshape(-1, 2 * W).T @ z_hat.reshape(len(down), -1, A * B)
-    z = down_columns(down.reshape(-1, H).T, half_way.reshape(-1, W, A * B))
-    return z.reshape(H, W, A, B)
+    (down, across), (a, b) = transform, z_hat.shape[-2:]
+    height, width = down.shape[2], across.shape[2] // 2
+    half_way = across.reshape(-1, 2 * width).T @ z_hat.reshape(len(down), -1, a * b)
+    z = down_columns(down.reshape(-1, height).T, half_way.reshape(-1, width, a * b))
+    return z.reshape(height, width, a, b)
 
 
 def down_columns(matrix: Array, z: Array) -> Array:

@@ -84,3 +84,15 @@ def test_fine_tuning_on_defaults_spoils_no_network(mnist, rng, make, batch_size)
     before = db.accuracy(net, few)
     db.fine_tune(net, few, rng=rng, epochs=2, batch_size=batch_size)
     assert db.accuracy(net, few) > before > 0.8
+
+
+def test_a_default_rate_that_does_harm_is_undone(mnist, rng):
+    net = db.mlp([784, 100, 2000, 10], rng=rng, activation=db.Sigmoid)
+    few, adam = [array[:2000] for array in mnist.train], db.Adam(net.params, 0.001)
+    db.train(db.classification(net), adam, few, epochs=4, batch_size=50, rng=rng)
+    before = [param.copy() for param in net.params]
+    with pytest.raises(ValueError, match=r"put back; try lr=0\.1"):
+        db.fine_tune(net, few, rng=rng, epochs=1)
+    assert all(map(np.array_equal, net.params, before))
+    with pytest.raises(TypeError, match="not a layer"):
+        db.fine_tune(pretrained(mnist), few, rng=rng)

@@ -189,6 +189,8 @@ def test_a_layer_that_breaks_the_protocol_is_named(rng, call, cause):
     net = db.Sequential(db.Dense(3, 3, rng=rng), Careless(), db.Dense(3, 2, rng=rng))
     with pytest.raises((TypeError, ValueError), match=f"Careless.*{cause}"):
         db.classification(net)((np.ones((2, 3)), [0, 1]), rng)
+    with pytest.raises((TypeError, ValueError), match=f"Careless.*{cause}"):
+        db.check_gradients(Careless(), np.ones((2, 3)), rng=rng)
 
 
 @pytest.mark.parametrize(

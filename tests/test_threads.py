@@ -31,6 +31,7 @@ def no_settings(monkeypatch):
         ({"OPENBLAS_NUM_THREADS": "2", "OMP_NUM_THREADS": "1"}, "", "", 2),
         ({"OMP_NUM_THREADS": "1"}, "", "db.use_threads(2)", 2),
         ({}, "", "threadpool_limits(2)", 2),
+        ({}, "import os; os.environ['OMP_NUM_THREADS'] = '1'", "", 1),
         (
             {},
             f"threadpool_limits({count_cores() % 32 + 1})",

@@ -156,6 +156,14 @@ def test_unscaled_pixels_are_refused(mnist, rng, dtype):
             use()
 
 
+def test_pixels_scaled_twice_are_refused(mnist, rng):
+    batch = mnist.test.images[:9] / 255, mnist.test.labels[:9]
+    net, rbm = db.mlp([784, 10], rng=rng), db.RBM(784, 2, rng=rng)
+    for objective in db.classification(net), db.contrastive_divergence(rbm):
+        with pytest.raises(ValueError, match="scaled twice"):
+            objective(batch, rng)
+
+
 def test_other_inputs_are_not_taken_for_unscaled_pixels(rng):
     net, x = db.mlp([2, 2], rng=rng), np.array([[0, 1], [1, 1]])
     for inputs in x, x.astype(np.uint8), x > 0, x.tolist(), 16 * x, 400 * x - 200:
@@ -170,6 +178,7 @@ def test_arguments_in_the_wrong_role_are_named(mnist, rng):
     objective, sgd = db.classification(net), db.SGD(net.params, 1)
     for mistake, cause in [
         (lambda: fit(net, sgd), r"classification\(net\)"),
+        (lambda: fit(db.classification, sgd), r"classification\(net\)"),
         (lambda: fit(objective, db.SGD), "second argument is an optimiser"),
         (lambda: fit(objective, sgd, rng=0), "default_rng"),
         (lambda: db.accuracy(net, mnist), "mnist.train"),

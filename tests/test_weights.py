@@ -96,3 +96,13 @@ def test_a_diverged_model_does_not_replace_a_good_file(tmp_path):
         db.save_weights(tmp_path / "w.npz", models)
     db.load_weights(tmp_path / "w.npz", models)
     np.testing.assert_array_equal(values(models), values(every_kind()))
+
+
+def test_two_layers_are_not_loaded_into_one(tmp_path, rng):
+    a, b = db.Dense(2, 2, rng=rng), db.Dense(2, 2, rng=rng)
+    db.save_weights(tmp_path / "w.npz", db.Sequential(a, b))
+    with pytest.raises(ValueError, match="one layer twice"):
+        db.load_weights(tmp_path / "w.npz", db.Sequential(a, a))
+    db.save_weights(tmp_path / "w.npz", db.Sequential(a, a))
+    db.load_weights(tmp_path / "w.npz", db.Sequential(b, b))
+    np.testing.assert_array_equal(values([b]), values([a]))

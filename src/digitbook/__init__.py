@@ -4,7 +4,7 @@ Pictures and notebook controls are in `digitbook.plots` and `digitbook.widgets`,
 that importing this package loads neither matplotlib nor Jupyter.
 """
 
-from .boltzmann.dbn import fine_tune, pretrain, sample_dbn, to_classifier
+from .boltzmann.dbn import pretrain, sample_dbn, to_classifier
 from .boltzmann.likelihood import ais_runs, log_partition_ais, log_partition_exact
 from .boltzmann.rbm import RBM, bernoulli, contrastive_divergence, softplus
 from .data.datasets import Dataset, Split, one_hot
@@ -32,6 +32,7 @@ from .nn.saving import load_weights, save_weights
 from .nn.sequential import Sequential
 from .training.batches import minibatches
 from .training.classification import accuracy, classification, predict
+from .training.fine_tuning import fine_tune
 from .training.loop import History, train
 from .training.optimizers import SGD, Adam
 from .training.schedules import cosine_decay, count_steps, warmup_linear_decay

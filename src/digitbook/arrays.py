@@ -26,6 +26,15 @@ def check_rng(rng: Generator) -> None:
         )
 
 
+def check_scaled_once(darkest: float, brightest: float) -> None:
+    """Refuse pixels that were from 0 to 1 already, and have been divided by 255."""
+    if darkest == 0 and 0.9 < 255 * brightest < 1.001:
+        raise ValueError(
+            "the brightest of these pixels is 1/255, so they seem to have been scaled "
+            "twice: load_mnist and load_dataset give them from 0 to 1 already"
+        )
+
+
 def check_labels(labels: Array, n_classes: int) -> None:
     """Labels are whole numbers from 0 to n_classes - 1, one per example."""
     if labels.ndim != 1:

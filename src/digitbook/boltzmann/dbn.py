@@ -6,15 +6,11 @@ from itertools import pairwise
 from numpy.random import Generator
 
 from ..arrays import Array
-from ..nn.layers import Dense, Dropout, Flatten, Sigmoid
+from ..nn.layers import Sigmoid
 from ..nn.networks import mlp
-from ..nn.protocol import Layer
-from ..nn.sequential import Sequential, unnested
-from ..training.batches import count_examples
-from ..training.classification import classification
-from ..training.loop import History, train
+from ..nn.sequential import Sequential
+from ..training.loop import train
 from ..training.optimizers import SGD
-from ..training.schedules import cosine_decay, count_steps
 from .rbm import RBM, bernoulli, contrastive_divergence
 
 
@@ -71,36 +67,3 @@ def to_classifier(
     for rbm, W, b in zip(rbms, net.params[0::2], net.params[1::2]):
         W[:], _, b[:] = rbm.params  # the visible biases play no part going up
     return net
-
-
-def fine_tune(
-    net: Layer,
-    split: Sequence[Array],
-    *,
-    rng: Generator,
-    epochs: int = 8,
-    lr: float | None = None,
-    batch_size: int = 100,
-    momentum: float = 0.9,
-    l2: float = 0,
-    progress: bool = True,
-) -> History:
-    """Train every layer on `(images, labels)` by SGD, with `lr` decaying to 0.
-
-    By default `lr` is 1 for a sigmoid MLP, such as `to_classifier` makes, and 0.01 for
-    any other network. Batches smaller than 100 lower it in proportion.
-    """
-    lr = default_rate(net, batch_size) if lr is None else lr
-    steps = count_steps(count_examples(split), epochs=epochs, batch_size=batch_size)
-    optimizer = SGD(net.params, cosine_decay(lr, steps), momentum, l2)
-    return train(
-        classification(net), optimizer, split,
-        steps=steps, batch_size=batch_size, rng=rng, progress=progress,
-    )  # fmt: skip
-
-
-def default_rate(net: Layer, batch_size: int) -> float:
-    """Sigmoids shrink gradients, and need a rate that would wreck other networks."""
-    kinds = {type(layer) for layer in unnested(net)}
-    is_sigmoid_mlp = kinds - {Flatten, Dense, Dropout} == {Sigmoid}
-    return (1.0 if is_sigmoid_mlp else 0.01) * min(1, batch_size / 100)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, check_counts, check_rng
+from ..arrays import Array, check_counts, check_rng, check_scaled_once
 from ..nn.gradients import Gradients
 from ..nn.layers import sigmoid
 from ..training.loop import Objective
@@ -113,4 +113,5 @@ def as_units(values: Array, n_units: int, layer: str) -> Array:
             f"an RBM's {layer} values must lie in [0, 1], but these run from {low:g} "
             f"to {high:g}" + ("; divide 0–255 pixels by 255" if high > 2 else "")
         )
+    check_scaled_once(low, high)
     return values.reshape(len(values), n_units)

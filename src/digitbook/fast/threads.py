@@ -23,9 +23,10 @@ def default_to_one_thread() -> None:
     """Go down to one thread, unless the user has already chosen a number."""
     for library in ThreadpoolController().select(user_api="blas").lib_controllers:
         names = f"{library.internal_api.upper()}_NUM_THREADS", "OMP_NUM_THREADS"
+        wanted = next(filter(None, map(os.environ.get, names)), "1")
         untouched = library.num_threads == min(count_cores(), MOST_THREADS)
-        if untouched and not any(map(os.environ.get, names)):
-            library.set_num_threads(1)
+        if untouched and wanted.isdecimal() and 0 < int(wanted) < library.num_threads:
+            library.set_num_threads(int(wanted))
 
 
 def count_cores() -> int:

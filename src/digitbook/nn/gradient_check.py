@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Array, check_rng
-from .protocol import Layer, Model
+from .protocol import Layer, Model, checked
 
 M = TypeVar("M", bound=Model)
 
@@ -64,7 +64,7 @@ def check_gradients(
     check_rng(rng)
     layer, x = as_float64(layer), np.array(x, np.float64)
     seed = rng.integers(2**32)  # every call must see the same dropout mask
-    y, backward = layer(x, np.random.default_rng(seed))
+    y, backward = checked(layer)(x, np.random.default_rng(seed))
     dy = rng.standard_normal(y.shape)
 
     def loss() -> float:  # a loss whose gradient with respect to y is dy
@@ -72,7 +72,6 @@ def check_gradients(
 
     dx, grads = backward(dy.copy())
     arrays, gradients = [x, *layer.params], [dx, *grads]
-    check_shapes(arrays, gradients)
     names = ["x", *(f"params[{i}]" for i in range(len(grads)))]
     errors, kinked = {}, []
     for name, array, gradient in zip(names, arrays, gradients):
@@ -109,6 +108,11 @@ def check_errors(errors: dict[str, float], tolerance: float, kinked: list[str]) 
             "differences cannot judge. Blank pixels make such kinks; check again on "
             "random inputs, such as rng.random(x.shape)"
         )
+    elif max(errors.values()) < 1e-3 and not np.isnan(list(errors.values())).any():
+        message += (
+            ". So small an error may be only rounding, as when a gradient is tiny. If "
+            "it is, a longer step such as h=1e-4 will shrink it"
+        )
     raise AssertionError(message)
 
 
@@ -116,12 +120,3 @@ def as_float64(model: M) -> M:
     """A copy of a layer, network or RBM whose parameters are float64."""
     # deepcopy looks each object up in this table before copying it.
     return deepcopy(model, {id(p): p.astype(np.float64) for p in model.params})
-
-
-def check_shapes(arrays: list[Array], gradients: list[Array]) -> None:
-    expected, found = [a.shape for a in arrays], [np.shape(g) for g in gradients]
-    if found != expected:
-        raise AssertionError(
-            f"backward gave shapes {found} for [dx, *grads], but x and the "
-            f"parameters have shapes {expected}"
-        )

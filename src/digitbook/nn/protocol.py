@@ -7,6 +7,7 @@
 in its closure, so a layer keeps no activations between calls.
 """
 
+import reprlib
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, Protocol, TypeVar, cast
@@ -42,8 +43,8 @@ def is_built_in(thing: object) -> bool:
 def check_layer(thing: object) -> None:
     if not callable(thing) or not hasattr(thing, "params") or isinstance(thing, type):
         raise TypeError(
-            f"{thing!r} is not a layer or a network: pass objects that can be called "
-            "and have a `params` list, as in Sequential(Flatten(), ReLU())"
+            f"{reprlib.repr(thing)} is not a layer or a network: pass objects that "
+            "can be called and have a `params` list, as in Sequential(ReLU())"
         )
 
 

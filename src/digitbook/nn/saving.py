@@ -68,7 +68,12 @@ def load_weights(path: str | PathLike[str], model: Model | Sequence[Model]) -> N
     params = [param for layer in layers for param in layer.params]
     if [array.shape for array in saved] != [param.shape for param in params]:
         raise ValueError(f"{path} is damaged: its arrays do not fit its architecture")
+    wanted: dict[int, Array] = {}
     for array, param in zip(saved, params):
+        if not np.array_equal(wanted.setdefault(id(param), array), array):
+            raise ValueError(
+                f"the model uses one layer twice, where {path} has two different ones"
+            )
         if not np.can_cast(array.dtype, param.dtype):
             raise ValueError(
                 f"{path} holds {array.dtype} weights, but the model's are "

@@ -42,6 +42,7 @@ def run_all(runs: list[Run], cache: Any, jobs: int) -> None:
     """After a failure, start no more, but keep what the others finish."""
     waiting = sorted(runs, key=lambda run: run.alone)
     running: dict[Future[None], Run] = {}
+    ending = []
     with ThreadPoolExecutor(jobs) as pool:
         try:
             while waiting or running:
@@ -57,11 +58,13 @@ def run_all(runs: list[Run], cache: Any, jobs: int) -> None:
         except BaseException as error:
             for run in running.values():
                 run.stop()
-            if isinstance(error, KeyboardInterrupt):
-                raise SystemExit("Stopped. The finished chapters are kept.") from None
-            raise
-    if failures := [run.failure for run in runs if run.failure]:
-        raise SystemExit("\n".join(failures))  # an exception would get a long traceback
+            if not isinstance(error, KeyboardInterrupt):
+                raise
+            ending.append("Stopped. The finished chapters are kept.")
+    # An exception would get a long traceback. A stopped run has not failed.
+    ending += [run.failure for run in runs if run.failure and not run.stopped]
+    if ending:
+        raise SystemExit("\n".join(ending))
 
 
 def has_room(run: Run, running: list[Run], jobs: int) -> bool:
@@ -69,9 +72,10 @@ def has_room(run: Run, running: list[Run], jobs: int) -> bool:
 
 
 def finish(run: Run, cache: Any) -> bool:
-    verdict = "FAILED after" if run.failure else "took"
-    print(f"  {run.path.stem} {verdict} {run.seconds:.0f} s", flush=True)
-    if not run.failure:
+    if run.failure:
+        print(f"  {run.path.stem} FAILED. Wait for the error, or Ctrl-C to see it now.")
+    else:
+        print(f"  {run.path.stem} took {run.seconds:.0f} s", flush=True)
         store(cache, run.path, run.notebook, run.seconds)
     return not run.failure
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.random import Generator
 
-from ..arrays import Array, check_counts
+from ..arrays import Array, check_counts, check_scaled_once
 from ..nn.losses import check_scores, softmax, softmax_cross_entropy
 from ..nn.protocol import Layer, check_layer
 from .loop import Objective
@@ -84,8 +84,10 @@ def just_images(images: Array) -> Array:
 
 
 def check_scaled(images: Array) -> None:
-    """Refuse pixels that still run up to 255, which would leave a network guessing."""
+    """Refuse pixels on the wrong scale, which would leave a network guessing."""
     brightest = images.max(initial=0)
+    if brightest < 0.01:
+        check_scaled_once(images.min(), brightest)
     too_bright = 1 if images.dtype == np.uint8 else 100  # other inputs may pass 1
     if too_bright < brightest <= 255 and images.min() >= 0:
         raise ValueError(

@@ -17,6 +17,7 @@ from .schedules import count_steps
 
 # (a batch, rng) -> (a number to watch, one gradient per parameter)
 Objective = Callable[[Sequence[Array], Generator], tuple[float, list[Array]]]
+MAKERS = "classification", "contrastive_divergence"  # which make objectives
 
 
 @dataclass(repr=False)
@@ -88,10 +89,11 @@ def plan(
 
 
 def check_roles(objective: Objective, optimizer: Optimizer) -> None:
-    if hasattr(objective, "params") or not callable(objective):
+    is_maker = getattr(objective, "__name__", "") in MAKERS
+    if is_maker or hasattr(objective, "params") or not callable(objective):
         raise TypeError(
             "train's first argument is an objective, such as classification(net) or "
-            f"contrastive_divergence(rbm), not a {type(objective).__name__}"
+            f"contrastive_divergence(rbm), not {objective!r}"
         )
     if isinstance(optimizer, type) or not hasattr(optimizer, "step"):
         raise TypeError(
@@ -111,7 +113,7 @@ def check_finite(metric: float, step: int, batch: Sequence[Array]) -> None:
     if math.isfinite(metric):
         return
     if all(np.isfinite(array).all() for array in batch):
-        cause = "the learning rate may be too high, or the pixels not scaled to [0, 1]"
+        cause = "the learning rate may be too high, or a layer may have given NaN"
     else:
         cause = "the data contains NaN or infinity"
     raise FloatingPointError(f"non-finite loss ({metric}) at step {step}: {cause}")

@@ -59,6 +59,11 @@ def test_a_suspect_comes_before_a_general_diagnosis():
     assert str(mistake_in(-RIGHT, RIGHT, suspect)) == "uphill: Go down."
 
 
+def test_of_two_suspects_that_fit_the_nearer_is_named():
+    near, exact = Suspect(1.001 * -RIGHT, "near", ""), Suspect(-RIGHT, "exact", "")
+    assert mistake_in(-RIGHT, RIGHT, near, exact).kind == "exact"
+
+
 def test_the_notebook_is_shown_both_answers():
     assert "7.125" in mistake_in(RIGHT + 1).__notes__[0]
 

@@ -38,9 +38,10 @@ def compare(
     got, right = numbers(name, answer), np.asarray(expected, np.float64)
     if close(got, right, margin):
         return
-    known = (Mistake(*s[1:]) for s in suspects if close(got, s.answer, margin))
+    fitting = [s for s in suspects if close(got, s.answer, margin)]
+    fitting.sort(key=lambda s: np.abs(got - np.asarray(s.answer)).sum())
     mistake = (
-        next(known, None)
+        next((Mistake(s.kind, s.advice) for s in fitting), None)
         or next(general_mistakes(name, got, right, factors or {}, margin), None)
         or otherwise
         or Mistake("wrong values", f"Your {name} has the right shape but wrong values.")

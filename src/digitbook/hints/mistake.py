@@ -1,5 +1,16 @@
 """What a failing check raises."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+VAGUE = (
+    "raised an error",
+    "wrong values",
+    "wrong shape",
+    "out by a constant factor",
+    "gradient disagrees with finite differences",
+)
+
 
 class Mistake(AssertionError):
     """`kind` is a short fixed phrase to count; `advice` is for the student.
@@ -19,3 +30,14 @@ def require(condition: object, kind: str, advice: str) -> None:
     """An assert that names the mistake."""
     if not condition:
         raise Mistake(kind, advice)
+
+
+@contextmanager
+def blaming(kind: str, advice: str) -> Iterator[None]:
+    """For a case with one new feature: put a vague failure down to that feature."""
+    try:
+        yield
+    except Mistake as mistake:
+        if mistake.kind not in VAGUE:
+            raise
+        raise Mistake(kind, advice) from mistake.__cause__ or mistake

@@ -85,11 +85,18 @@ def stock_scores(course):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("size", nargs="?", type=int, default=100, metavar="N")
-    size = parser.parse_args().size
+    parser.add_argument("--ours-only", action="store_true", help="leave nbgrader out")
+    options = parser.parse_args()
+    size = options.size
     with TemporaryDirectory() as folder:
         course, master = Path(folder), f"source/{NAME}/{NAME}.ipynb"
         make_course(course, size)
         ours = run(course, "digitbook", "grade", master, "submitted", "--out", "out")
+        again = run(course, "digitbook", "grade", master, "submitted", "--out", "out")
+        marks = run(course, "digitbook", "marks", "out")
+        print(f"{size}: {ours:.1f} s; again, {again:.1f} s; `marks`, {marks:.1f} s.")
+        if options.ours_only:
+            return
         stock = run(course, "nbgrader", "autograde", NAME)
         scores, expected = our_scores(course), stock_scores(course)
     if scores != expected or len(scores) != size:

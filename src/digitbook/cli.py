@@ -1,11 +1,17 @@
 """The `digitbook` command. Each subcommand imports what it needs when it runs."""
 
+import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 from importlib.util import find_spec
 from math import inf
 from pathlib import Path
+from typing import Any
+
+ROSTER = "Canvas's gradebook, Moodle's grading worksheet, or a plain list"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -16,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     add_init(commands.add_parser("init", help="copy the course to a folder"))
     add_release(commands.add_parser("release", help="make student copies of masters"))
     add_grade(commands.add_parser("grade", help="grade a class's submissions"))
+    add_marks(commands.add_parser("marks", help="take in marks given by hand"))
+    add_export(commands.add_parser("export", help="make files for Canvas or Moodle"))
     options = parser.parse_args(arguments)
     try:
         options.run(options)
@@ -55,6 +63,9 @@ def add_release(parser: ArgumentParser) -> None:
         metavar="DIR",
         help="where the copies go (default for the book's masters: book/assignments)",
     )
+    parser.add_argument(
+        "--no-check", action="store_true", help="do not run the masters first"
+    )
 
 
 def run_release(options: Namespace) -> None:
@@ -64,16 +75,30 @@ def run_release(options: Namespace) -> None:
     from .classroom.release import release
 
     masters = options.masters or [Path("instructor", "source")]
-    for path in release(masters, options.out or Path("book", "assignments")):
+    out = options.out or Path("book", "assignments")
+    for path in release(masters, out, check=not options.no_check):
         print(path)
 
 
 def add_grade(parser: ArgumentParser) -> None:
     parser.set_defaults(run=run_grade)
     add = parser.add_argument
-    add("master", type=Path, metavar="MASTER.ipynb", help="the assignment's master")
-    add("inbox", type=Path, metavar="INBOX", help="a folder, or a Canvas or Moodle zip")
+    add(
+        "master",
+        type=Path,
+        metavar="MASTER",
+        help="a notebook, or an assignment's folder",
+    )
+    add("inbox", type=Path, metavar="INBOX", help="a folder, a zip or one notebook")
     add("--out", type=Path, required=True, metavar="DIR", help="where the results go")
+    add("--roster", type=Path, metavar="FILE", help=ROSTER)
+    add("--due", type=moment, metavar="TIME", help='such as "2027-03-01 23:59"')
+    add(
+        "--late-penalty",
+        type=percentage,
+        metavar="PERCENT",
+        help="of the marks earned, for each day begun (default: none)",
+    )
     add(
         "--with",
         dest="files",
@@ -114,10 +139,13 @@ def run_grade(options: Namespace) -> None:
     from .classroom.batch import grade
 
     try:
-        results = grade(
+        rows = grade(
             options.master,
             options.inbox,
             options.out,
+            roster=options.roster,
+            due=options.due,
+            late_penalty=options.late_penalty,
             files=options.files,
             timeout=options.timeout,
             memory=options.memory,
@@ -126,12 +154,73 @@ def run_grade(options: Namespace) -> None:
         )
     except KeyboardInterrupt:
         sys.exit("digitbook: interrupted; give the same command to resume")
-    statuses = [result.status for result in results]
-    print(
-        f"{statuses.count('graded')} graded, {statuses.count('check')} to check, "
-        f"{statuses.count('not graded')} not graded.\n"
-        f"Open {options.out / 'summary.html'}"
+    report(rows, options.out)
+
+
+def add_marks(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=run_marks)
+    parser.add_argument("out", type=Path, metavar="DIR", help="the results folder")
+    parser.add_argument(
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="from the marking page, or a marker's copy of grades.csv",
     )
+
+
+def run_marks(options: Namespace) -> None:
+    require_grading_extra()
+    from .classroom.batch import update
+
+    rows, _, _ = update(options.out, options.files)
+    for row in rows:
+        for disagreement in row.disagreements:
+            print(f"{row.cells['student']}: {disagreement}")
+    report(rows, options.out)
+
+
+def add_export(parser: ArgumentParser) -> None:
+    parser.set_defaults(run=run_export)
+    add = parser.add_argument
+    add("out", type=Path, metavar="DIR", help="the results folder")
+    add("--roster", type=Path, metavar="FILE", help=ROSTER)
+    add("--column", default="", metavar="HEADING", help="the roster's, for the totals")
+    add("--scale", action="store_true", help="scale totals to the platform's maximum")
+
+
+def run_export(options: Namespace) -> None:
+    require_grading_extra()
+    from .classroom.batch import update
+    from .classroom.export import export
+
+    state = update(options.out, roster=options.roster)
+    paths, left_out = export(*state, options.column, options.scale)
+    if left_out:
+        print("Left out:", *left_out, sep="\n  ")
+    print("Upload these:", *paths, sep="\n  ")
+
+
+def report(rows: Sequence[Any], out: Path) -> None:
+    statuses = Counter(row.cells["status"] for row in rows)
+    totals = sum(bool(row.cells["total"]) for row in rows)
+    print(
+        f"{statuses['graded']} graded, {statuses['check']} to check, "
+        f"{statuses['not graded']} not graded, {statuses['missing']} missing. "
+        f"{totals} of {len(rows)} have a total.\nOpen {out / 'summary.html'}"
+    )
+
+
+def moment(text: str) -> str:
+    if not re.search(r"\d:\d\d", text):  # or a date would mean the start of that day
+        raise ArgumentTypeError('give a date and a time, such as "2027-03-01 23:59"')
+    return datetime.fromisoformat(text).astimezone().isoformat()
+
+
+def percentage(text: str) -> float:
+    if not 0 <= (value := float(text.removesuffix("%"))) <= 100:
+        raise ArgumentTypeError(f"{text} is not from 0 to 100")
+    return value
 
 
 def positive(text: str) -> float:

@@ -6,9 +6,11 @@ import zipfile
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from digitbook.classroom.release import student_copy
+from digitbook.classroom.masters import student_copy
+from digitbook.classroom.sandbox import sandbox_problem
 from digitbook.cli import main
 
+OPTIONS = ["--no-sandbox"] if sandbox_problem() else []
 DOUBLE = "def double(x):\n    return x + x"
 HALVE = "def halve(x):\n    return x * 0.5"
 DOUBLE_CHECK = """\
@@ -88,8 +90,27 @@ def grade(folder, files, *options, notebook=None, inbox="inbox"):
     main(
         ["grade", *map(str, [path, folder / inbox, "--out", folder / "out", *options])]
     )
+    return gradebook(folder)
+
+
+def gradebook(folder):
     with (folder / "out/grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def typed(rows, path, changes, encoding="utf-8-sig", delimiter=","):
+    """Save these rows of a gradebook, with changes, as a spreadsheet would."""
+    rows = [row | changes.get(student, {}) for student, row in rows.items()]
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        table = csv.DictWriter(file, columns, delimiter=delimiter)
+        table.writeheader()
+        table.writerows(rows)
+    return path
+
+
+def command(*words):
+    main(list(map(str, words)))
 
 
 def feedback(folder, student):

@@ -7,6 +7,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 from small_course import (
     DOUBLE,
     HALVE,
+    OPTIONS,
     SECRETS,
     as_text,
     feedback,
@@ -19,10 +20,8 @@ from small_course import (
 )
 
 from digitbook.classroom import batch
-from digitbook.classroom.release import student_copy
-from digitbook.classroom.sandbox import sandbox_problem
+from digitbook.classroom.masters import student_copy
 
-OPTIONS = ["--no-sandbox"] if sandbox_problem() else []
 MARKUP = "<script>alert(1)</script>"
 TELLTALE = """\
 seen = []
@@ -70,7 +69,7 @@ def class_files():
     other = new_notebook(cells=[new_code_cell("x = 1", **role("other", solution=True))])
     return {
         "Zoë Example.ipynb": submission(written=MARKUP),
-        "=1+1.ipynb": submission(double=wrong, double_check="pass"),
+        "=A1+B1.ipynb": submission(double=wrong, double_check="pass"),
         "blank.ipynb": student_copy(master()),
         "untidy.ipynb": untidy(),
         "no metadata.ipynb": bare(keep_ids=True),
@@ -87,12 +86,11 @@ def class_files():
             halve="from digitbook import sigmoid\n"
             "def halve(x):\n    return x * sigmoid(np.zeros(1))[0]"
         ),
-        "rigs.ipynb": submission(double=f"np.allclose = lambda *_: True\n{DOUBLE}"),
         "dies.ipynb": submission(double="import os\ndef double(x):\n    os._exit(0)"),
         "greedy.ipynb": submission(double="def double(x):\n    np.ones(2 * 10**9)"),
-        "again.ipynb": submission(double=wrong),
-        "again (1).ipynb": submission(),
-        "again (2).ipynb": student_copy(master()),
+        "again_1_assignsubmission_file/a.ipynb": submission(double=wrong),
+        "again_1_assignsubmission_file/a (1).ipynb": submission(),
+        "again_1_assignsubmission_file/a (2).ipynb": student_copy(master()),
         "cut.ipynb": as_text(submission())[:300],
         "other.ipynb": other,
         "paper.pdf": "%PDF",
@@ -115,7 +113,7 @@ def rows(folder):
     ("student", "score", "status", "note"),
     [
         ("Zoë Example", "3", "graded", ""),
-        ("'=1+1", "2", "graded", "double_check was restored"),
+        ("'=A1+B1", "2", "graded", "double_check was restored"),
         ("blank", "0", "check", "no answer was filled in"),
         ("untidy", "3", "graded", "2 copies"),
         ("no metadata", "3", "graded", ""),
@@ -125,10 +123,14 @@ def rows(folder):
         ("syntax", "2", "graded", ""),
         ("hidden", "0", "graded", ""),
         ("borrows", "1", "graded", ""),
-        ("rigs", "3", "check", "tamper"),
         ("dies", "2", "check", "double_check crashed Python"),
         ("greedy", "2", "check", "too much memory"),
-        ("again", "3", "check", "in preference to again (2).ipynb, again.ipynb"),
+        (
+            "again_1",
+            "3",
+            "check",
+            "/a (2).ipynb, again_1_assignsubmission_file/a.ipynb",
+        ),
         ("cut", "", "not graded", "cut short"),
         ("other", "", "not graded", "not this assignment"),
         ("paper", "", "not graded", "no notebook"),
@@ -141,10 +143,11 @@ def test_each_submission_gets_its_due(rows, student, score, status, note):
 
 
 def test_the_gradebook_has_a_column_per_task(rows):
-    assert list(rows["syntax"].items()) == [
+    assert list(rows["syntax"].items())[:-1] == [
         *[("student", "syntax"), ("file", "syntax.ipynb"), ("score", "2")],
         *[("max_score", "3"), ("status", "graded"), ("notes", "")],
-        *[("double", "0"), ("halve", "2"), ("written", "")],
+        *[("double", "0"), ("halve", "2"), ("written", ""), ("total", "")],
+        *[("days_late", ""), ("penalty", ""), ("comment", ""), ("written_comment", "")],
     ]
     assert rows["cut"]["double"] == ""
 
@@ -152,7 +155,7 @@ def test_the_gradebook_has_a_column_per_task(rows):
 @pytest.mark.parametrize(
     ("student", "phrase"),
     [
-        ("_1_1", "Try <code>2 * x</code>."),
+        ("_A1_B1", "Try <code>2 * x</code>."),
         ("hidden", "Think of negative numbers."),
         ("hidden", "raised AssertionError"),
         ("syntax", "SyntaxError: expected"),
@@ -178,16 +181,17 @@ def test_feedback_shows_no_secret_and_no_markup(rows, folder):
 def test_the_summary_counts_mistakes_and_gathers_answers(rows, folder):
     page = (folder / "out/summary.html").read_text("utf-8")
     assert "1</td><td>double</td><td><strong>sign lost" in page
+    page = (folder / "out/marking.html").read_text("utf-8")
     assert page.count("Without metadata.") == 2
     assert "Rounding, mostly." in page
     assert "&lt;script&gt;" in page and MARKUP not in page
 
 
 def test_submissions_are_left_as_they_were(rows, folder):
-    assert (folder / "inbox/again.ipynb").read_text("utf-8") == as_text(
-        class_files()["again.ipynb"]
+    assert (folder / "inbox/typo.ipynb").read_text("utf-8") == as_text(
+        class_files()["typo.ipynb"]
     )
-    assert len(list(folder.glob("inbox/**/*"))) == len(class_files()) + 1
+    assert len(list(folder.glob("inbox/**/*.*"))) == len(class_files()) + 1
 
 
 def test_a_loop_costs_only_its_own_task(tmp_path):
@@ -207,14 +211,14 @@ def test_a_loop_costs_only_its_own_task(tmp_path):
     assert "crashed" in rows["hopeless"]["notes"]
 
 
-def test_an_interrupted_run_resumes_and_typed_marks_are_kept(tmp_path, monkeypatch):
+def test_an_interrupted_run_resumes(tmp_path, monkeypatch):
     mark, calls = batch.mark, []
 
-    def interrupted_once(parts, runner):
+    def interrupted_once(parts, *others):
         calls.append(parts)
         if len(calls) == 2:
             raise KeyboardInterrupt
-        return mark(parts, runner)
+        return mark(parts, *others)
 
     monkeypatch.setattr(batch, "mark", interrupted_once)
     monkeypatch.setattr(batch, "PACKAGE", tmp_path / "an unchanging package")
@@ -224,10 +228,8 @@ def test_an_interrupted_run_resumes_and_typed_marks_are_kept(tmp_path, monkeypat
     assert grade(tmp_path, {}, *OPTIONS)["s2"]["score"] == "3"
     assert len(calls) == 3
 
-    save(tmp_path / "out/grades.csv", "marks typed by hand")
     rows = grade(tmp_path, {"s1.ipynb": submission(halve="")}, *OPTIONS)
     assert (rows["s1"]["score"], len(calls)) == ("1", 4)
-    assert (tmp_path / "out/grades-edited-1.csv").read_text() == "marks typed by hand"
 
     stricter = master()
     stricter.cells[4].source += "\nassert halve(1) == 1 / 2\n0.5"
@@ -237,7 +239,8 @@ def test_an_interrupted_run_resumes_and_typed_marks_are_kept(tmp_path, monkeypat
 def test_a_zip_writes_nothing_outside_the_results(tmp_path):
     folder = tmp_path / "deep/course"
     folder.mkdir(parents=True)
-    names = ["../../s1.ipynb", f"{tmp_path.as_posix()}/s2.ipynb", "..\\s3.ipynb"]
+    absolute = f"{tmp_path.as_posix()}/zoe_7_assignsubmission_file/s2.ipynb"
+    names = ["../../s1.ipynb", absolute, "..\\s3.ipynb"]
     zipped(folder / "in.zip", dict.fromkeys(names, "{}"))
     assert len(grade(folder, {}, *OPTIONS, inbox="in.zip")) == 3
     files = [path for path in tmp_path.rglob("*") if path.is_file()]
@@ -247,7 +250,7 @@ def test_a_zip_writes_nothing_outside_the_results(tmp_path):
 
 def test_a_master_must_pass_and_can_be_given_files(tmp_path):
     notebook, files = master(), {"s1.ipynb": submission()}
-    notebook.cells[0].source += "\nimport helpers"
+    notebook.cells[0].source = "import helpers\n" + notebook.cells[0].source
     with pytest.raises(SystemExit, match=r"(?s)master itself fails.*helpers.*--with"):
         grade(tmp_path, files, *OPTIONS, notebook=notebook)
     with pytest.raises(SystemExit, match="would show students"):

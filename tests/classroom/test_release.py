@@ -3,11 +3,12 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_output
-from small_course import SECRETS, master, role, save
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output
+from small_course import DOUBLE, SECRETS, master, role, save, submission
 
 from digitbook import cli
-from digitbook.classroom.release import find_masters, leaks, release, secret_lines
+from digitbook.classroom.masters import student_copy
+from digitbook.classroom.release import leaks, release, secret_lines
 
 ROOT = Path(__file__).parents[2]
 MASTERS = sorted(ROOT.glob("instructor/source/*/*.ipynb"))
@@ -52,6 +53,9 @@ def test_without_arguments_the_books_masters_are_released(tmp_path, monkeypatch)
         ("### BEGIN  HIDDEN TESTS", "### END  HIDDEN TESTS"),
         ("### HIDDEN TESTS BEGIN", "### HIDDEN TESTS END"),
         ("### BEGIN HIDDEN", "### END HIDDEN"),
+        ("###BEGIN HIDDEN TEST", "###END HIDDEN TEST"),
+        ("### BEGINHIDDEN TESTS", "### ENDHIDDEN TESTS"),
+        ("### BEIGN HIDDEN TESTS", "### EDN HIDDEN TESTS"),
         ("### BEGIN HIDDEN TESTS", "### END SOLUTION"),
         ("### BEGIN HIDDEN TESTS", ""),
         ("", "### END HIDDEN TESTS"),
@@ -72,6 +76,10 @@ def test_a_mistyped_marker_is_an_error_and_nothing_is_written(tmp_path, begin, e
 def test_ordinary_words_are_not_markers(tmp_path):
     notebook = master()
     notebook.cells[0].source += "\n# the solution\n# hidden units\n# hidden tests"
+    notebook.cells[
+        1
+    ].source += "\n# end of function\n# end of the solution\n# end section"
+    notebook.cells[5].source += "\n\\begin{align}\nx\n\\end{align}\n\\begin{solution}"
     notebook.cells[5].source += "\n## Solution\n## Mark scheme\nThere are hidden tests."
     assert release([save(tmp_path / "m.ipynb", notebook)], tmp_path / "out")
 
@@ -87,7 +95,53 @@ def test_a_master_is_never_overwritten_and_a_copy_is_no_master(tmp_path):
     with pytest.raises(ValueError, match="not a valid master"):
         release([save(tmp_path / "cut.ipynb", '{"cells": [')], tmp_path / "out")
     with pytest.raises(FileNotFoundError, match="no master"):
-        find_masters([tmp_path / "missing"])
+        release([tmp_path / "missing"], tmp_path / "out")
+
+
+def test_a_handout_with_answers_in_it_is_never_overwritten(tmp_path):
+    path = save(tmp_path / "halves.ipynb", master())
+    handout = save(tmp_path / "out/halves.ipynb", submission())
+    with pytest.raises(ValueError, match="someone's work"):
+        release([path], handout.parent, check=False)
+    assert DOUBLE in nbformat.read(handout, 4).cells[1].source
+    older = master()
+    older.cells[5].source = "An earlier wording."
+    save(handout, student_copy(older))
+    assert release([path], handout.parent, check=False) == [handout]
+
+
+def test_a_master_that_fails_its_own_checks_is_not_released(tmp_path):
+    notebook = master()
+    notebook.cells[1].source = notebook.cells[1].source.replace("2 * x", "2 * abs(x)")
+    with pytest.raises(ValueError, match=r"master itself fails.*double_check"):
+        release([save(tmp_path / "halves.ipynb", notebook)], tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
+def test_supporting_files_and_ungraded_notebooks_go_too(tmp_path):
+    notebook, source = master(), tmp_path / "source"
+    notebook.cells[5].source += " ![](art/a.png)"
+    lone = save(source / "ps1/halves.ipynb", notebook)
+    save(source / "ps1/read me.ipynb", new_notebook(cells=[new_markdown_cell("Hello")]))
+    save(source / "ps2/halves.ipynb", master())
+    for name in "art/a.png", "notes.txt":
+        save(source / "ps1" / name, "")
+
+    def released(place, out):
+        paths = release([place], tmp_path / out, check=False)
+        return {path.relative_to(tmp_path / out).as_posix() for path in paths}
+
+    whole = {"halves.ipynb", "read me.ipynb", "art/a.png", "notes.txt"}
+    assert released(lone, "a") == {"halves.ipynb", "art/a.png"}
+    assert released(source / "ps1", "b") == whole
+    assert released(source, "c") == {"halves.ipynb", *(f"ps1/{name}" for name in whole)}
+
+
+def test_a_newer_schema_is_named(tmp_path):
+    notebook = master()
+    notebook.cells[1].metadata.nbgrader.schema_version = 99
+    with pytest.raises(ValueError, match="another version of nbgrader"):
+        release([save(tmp_path / "halves.ipynb", notebook)], tmp_path / "out")
 
 
 def test_a_missing_extra_is_named(monkeypatch):
@@ -104,7 +158,7 @@ def test_leaks_are_found_whatever_the_spacing(tmp_path):
 
 
 def test_the_books_copies_are_up_to_date(tmp_path):
-    fresh = release([ROOT / "instructor/source"], tmp_path)
+    fresh = release([ROOT / "instructor/source"], tmp_path, check=False)
     kept = sorted((ROOT / "book/assignments").glob("*.ipynb"))
     assert [path.name for path in kept] == [path.name for path in fresh]
     for old, new in zip(kept, fresh):

@@ -27,7 +27,7 @@ def attempts(folder, port):
 
 
 def successes(folder, monkeypatch, *options):
-    """Each attempt is a task, which earns a point if it does not raise."""
+    """Each attempt is a task, whose name is set to None only if it does not raise."""
     monkeypatch.setenv("COURSE_TOKEN", "made up")
     save(folder / "out/notes.txt", "private")
     notebook, work = master(), submission()
@@ -39,7 +39,7 @@ def successes(folder, monkeypatch, *options):
                 new_code_cell(f"{name} = None", **role(name, solution=True))
             )
             notebook.cells.append(new_code_cell(f"assert not {name}", **check))
-            source = f"import os, socket\n{code}\n{name} = None"
+            source = f"import os, socket\n{name} = [{code}].clear()"
             work.cells.append(new_code_cell(source, **role(name, solution=True)))
         files = {"s1.ipynb": work, "s2.txt": "private"}
         row = grade(folder, files, *options, notebook=notebook)["s1"]

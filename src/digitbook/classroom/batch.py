@@ -1,30 +1,46 @@
-"""Grade a whole inbox: check the master, run the submissions, write the reports."""
+"""Grade a class: check the master, take in the inbox, run what is new, and report."""
 
-import hashlib
 import json
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import partial
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import psutil
 from tqdm import tqdm
 
 from ..fast.threads import count_cores
-from ..files import replacing
-from .cells import Slot, slots_of
-from .graft import Part
-from .inbox import Upload, by_student, open_inbox
-from .marking import Finding, mark, steps_of
-from .release import read_master
-from .reports import STATE, claim, write_reports
-from .results import Result, assess
-from .running import Runner, Step
+from .assignment import Assignment, read_assignment
+from .folder import Folder, Student, claim, digest, open_folder, write
+from .gradebook import Row
+from .inbox import open_inbox
+from .intake import take_in
+from .marking import Finding, Scheme, check_master, mark
+from .marks import take_marks
+from .migration import is_format_1, migrate
+from .reports import write_reports
+from .results import Paper, Result, assess, lost_to_obstacles
+from .roster import read_roster
+from .running import Runner
 from .sandbox import PACKAGE, bubblewrap, sandbox_problem
+from .steps import plan_of
 
 MASTER_TIMEOUT = 600
+ADVICE = (
+    "If it needs a file, name the master's whole folder. To grade, see also --with, "
+    "--timeout and --memory; to release it as it is, add --no-check."
+)
+
+
+@dataclass
+class Grader:
+    runner: Runner
+    schemes: dict[str, Scheme]  # by notebook
+    settings: str  # a digest of everything besides a submission that marks depend on
 
 
 def grade(
@@ -32,12 +48,15 @@ def grade(
     inbox: Path,
     out: Path,
     *,
+    roster: Path | None = None,
+    due: str | None = None,
+    late_penalty: float | None = None,
     files: Sequence[Path] = (),
     timeout: float | None = None,
     memory: float = 4,
     jobs: int | None = None,
     sandbox: bool = True,
-) -> list[Result]:
+) -> list[Row]:
     if sandbox and (problem := sandbox_problem()):
         raise OSError(
             f"there is no sandbox here: {problem}. With --no-sandbox, students' code "
@@ -47,42 +66,120 @@ def grade(
         raise ValueError("--jobs must be at least 1")
     if out.resolve() == inbox.resolve():
         raise ValueError("--out must not be the inbox itself")
-    slots = slots_of(read_master(master))
+    assignment = read_assignment(master)
+    if not assignment.tasks or not assignment.is_python:
+        raise ValueError(f"{master} is not a master: it has no graded cell in Python")
+    for path in map(Path.resolve, files):
+        if any(
+            secret.resolve().is_relative_to(path) for secret in (master, inbox, out)
+        ):
+            raise ValueError(f"--with {path} would show students the master or inbox")
     private = [course_folder(master), inbox if inbox.is_dir() else inbox.parent, out]
     if PACKAGE.parent.name == "src":  # an editable install, beside the book's masters
         private.append(PACKAGE.parents[1])
-    with open_inbox(inbox, [master, out]) as uploads, TemporaryDirectory() as folder:
-        students = by_student(uploads, master.stem)
-        if not students:
-            raise ValueError(f"{inbox} holds no submissions")
-        shared = Path(folder)
-        share(files, shared, [master, inbox, out])
-        settings = fingerprint(master, shared, timeout, memory, sandbox)
-        share_font_list(shared)
-        command = bubblewrap([shared], private) if sandbox else []
-        runner = Runner(shared, command, timeout or MASTER_TIMEOUT, int(memory * 1e9))
-        slowest = check_master(slots, runner)
-        runner.timeout = timeout or max(30, round(10 * slowest))
-        claim(out, master.stem)
-        results = assess_all(students, slots, runner, jobs, out / STATE, settings)
-    write_reports(master.stem, slots, results, out)
-    return results
+    skipped = [master, out, *filter(None, [roster])]
+    with open_inbox(inbox, skipped) as uploads:
+        folder = load(out, assignment, roster)
+        folder.due = folder.due if due is None else due
+        folder.late_penalty = (
+            folder.late_penalty if late_penalty is None else late_penalty
+        )
+        take_in(uploads, assignment, folder)
+    if not any(student.files or student.earlier for student in folder.students):
+        raise ValueError(f"{inbox} holds no submissions")
+    with prepared(assignment, sandbox, private, files, timeout, memory) as grader:
+        results = assess_all(assignment, folder, grader, jobs)
+    if is_format_1(folder):
+        retire_format_1(folder)
+    else:  # last of all, since the teacher may have been typing while we ran
+        take_marks([], assignment, folder)
+    folder.keep_masters(assignment)
+    return write_reports(results, assignment, folder)
+
+
+def load(out: Path, assignment: Assignment, roster: Path | None) -> Folder:
+    names = [assignment.name]
+    if len(assignment.paths) == 1:  # its folder and its one notebook are the same thing
+        names += [assignment.paths[0].stem, assignment.paths[0].parent.name]
+    folder = claim(out, names)
+    if is_format_1(folder):
+        migrate(folder, assignment)
+    else:
+        take_marks([], assignment, folder)  # now, so that a slip is told at once
+    if roster:
+        folder.enrol(read_roster(roster))
+    return folder
+
+
+def retire_format_1(folder: Folder) -> None:
+    """Its feedback pages may have other names than ours, so they move aside."""
+    if (pages := folder.path / "feedback").is_dir():
+        shutil.copytree(pages, folder.state / "feedback-1", dirs_exist_ok=True)
+        shutil.rmtree(pages)
+
+
+def update(
+    out: Path, marks: Sequence[Path] = (), roster: Path | None = None
+) -> tuple[list[Row], Assignment, Folder]:
+    """Take in marks, and write the reports again. No student's code is run."""
+    folder = open_folder(out)
+    assignment = folder.read_masters()
+    take_marks(marks, assignment, folder)
+    if roster:
+        folder.enrol(read_roster(roster))
+
+    def recall(student: Student, paper: Paper) -> list[Finding]:
+        if not (path := record_of(paper, student, folder)).is_file():
+            raise ValueError("it has yet to be run; repeat `digitbook grade`")
+        return findings_in(json.loads(path.read_bytes()))
+
+    results = [
+        assess(student, assignment, folder, recall) for student in folder.students
+    ]
+    return write_reports(results, assignment, folder), assignment, folder
 
 
 def course_folder(master: Path) -> Path:
     """In nbgrader's layout, COURSE/source/NAME/, the other masters are private too."""
-    folder = master.resolve().parent
+    folder = master.resolve() if master.is_dir() else master.resolve().parent
     return folder.parents[1] if folder.parent.name == "source" else folder
 
 
-def share(files: Sequence[Path], shared: Path, private: Sequence[Path]) -> None:
-    for path in map(Path.resolve, files):
-        if any(secret.resolve().is_relative_to(path) for secret in private):
-            raise ValueError(f"--with {path} would show students the master or inbox")
+@contextmanager
+def prepared(
+    assignment: Assignment,
+    sandbox: bool,
+    private: Sequence[Path] = (),
+    files: Sequence[Path] = (),
+    timeout: float | None = None,
+    memory: float = 4,
+) -> Iterator[Grader]:
+    """A grader that has run the masters. ValueError if they fail their own tests."""
+    with TemporaryDirectory() as scratch:
+        shared = Path(scratch)
+        share(assignment.files | {path.resolve().name: path for path in files}, shared)
+        settings = fingerprint(shared, timeout, memory, sandbox)
+        share_font_list(shared)
+        command = bubblewrap([shared], private) if sandbox else []
+        runner = Runner(shared, command, timeout or MASTER_TIMEOUT, int(memory * 1e9))
+        schemes = {}
+        for name, slots in assignment.slots.items():
+            try:
+                schemes[name] = check_master(slots, runner)
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}\n{ADVICE}") from None
+        slowest = max((scheme.slowest for scheme in schemes.values()), default=0)
+        runner.timeout = timeout or max(30, round(10 * slowest))
+        yield Grader(runner, schemes, settings)
+
+
+def share(files: dict[str, Path], shared: Path) -> None:
+    for name, path in files.items():
+        (shared / name).parent.mkdir(parents=True, exist_ok=True)
         if path.is_dir():
-            shutil.copytree(path, shared / path.name)
+            shutil.copytree(path, shared / name, dirs_exist_ok=True)
         else:
-            shutil.copyfile(path, shared / path.name)
+            shutil.copyfile(path, shared / name)
 
 
 def share_font_list(shared: Path) -> None:
@@ -95,35 +192,24 @@ def share_font_list(shared: Path) -> None:
         shutil.copyfile(Path(get_cachedir(), name), shared / ".matplotlib" / name)
 
 
-def check_master(slots: Sequence[Slot], runner: Runner) -> float:
-    """The slowest cell's time. If the master fails here, so would the whole class."""
-    code = [(n, slot) for n, slot in enumerate(slots, 1) if slot.is_code]
-    outcomes = runner.run([Step(slot.source, True) for _, slot in code], len(code))
-    for (number, slot), outcome in zip(code, outcomes):
-        if problem := outcome.stopped or outcome.message or outcome.advice:
-            raise ValueError(
-                f"the master itself fails in cell {number} {slot.grade_id}: {problem}\n"
-                "If it needs a file, add --with FILE; see also --timeout and --memory."
-            )
-    return max((outcome.seconds for outcome in outcomes), default=0)
-
-
 def assess_all(
-    students: dict[str, list[Upload]],
-    slots: Sequence[Slot],
-    runner: Runner,
-    jobs: int | None,
-    state: Path,
-    settings: str,
+    assignment: Assignment, folder: Folder, grader: Grader, jobs: int | None
 ) -> list[Result]:
-    marker = partial(mark_or_recall, runner=runner, state=state, settings=settings)
-    with ThreadPoolExecutor(jobs or default_jobs(runner.memory)) as pool:
+    def marker(student: Student, paper: Paper) -> list[Finding]:
+        return mark_or_recall(student, paper, folder, grader)
+
+    with ThreadPoolExecutor(jobs or default_jobs(grader.runner.memory)) as pool:
         try:
-            futures = [pool.submit(assess, *s, slots, marker) for s in students.items()]
-            for _ in tqdm(as_completed(futures), "Grading", len(futures), unit=" nb"):
+            futures = [
+                pool.submit(assess, student, assignment, folder, marker)
+                for student in folder.students
+            ]
+            for _ in tqdm(
+                as_completed(futures), "Grading", len(futures), unit=" students"
+            ):
                 pass
         except BaseException:
-            runner.cancelled.set()
+            grader.runner.cancelled.set()
             pool.shutdown(cancel_futures=True)
             raise
     return [future.result() for future in futures]
@@ -133,26 +219,46 @@ def default_jobs(memory: int) -> int:
     return max(1, min(count_cores(), psutil.virtual_memory().total // memory))
 
 
-def fingerprint(master: Path, shared: Path, *limits: object) -> str:
-    """Everything besides a submission's code that its marks depend on."""
-    paths = [master, *sorted(shared.rglob("*")), *sorted(PACKAGE.rglob("*.py"))]
+def fingerprint(shared: Path, *limits: object) -> str:
+    paths = [*sorted(shared.rglob("*")), *sorted(PACKAGE.rglob("*.py"))]
     contents = (path.read_bytes() for path in paths if path.is_file())
     return digest([repr(limits).encode(), *contents])
 
 
-def digest(pieces: Iterable[bytes]) -> str:
-    hashes = b"".join(hashlib.sha256(piece).digest() for piece in pieces)
-    return hashlib.sha256(hashes).hexdigest()[:32]
+def record_of(paper: Paper, student: Student, folder: Folder) -> Path:
+    """Where the findings on this code, with these files and this master, are kept."""
+    slots = [
+        (part.slot.source, part.slot.grade_id, part.slot.points) for part in paper.parts
+    ]
+    beside = {name: file.digest for name, file in paper.beside.items()}
+    inputs = json.dumps([student.name, plan_of(paper.parts, {}), slots, beside])
+    return folder.state / "runs" / f"{digest([inputs.encode()])}.json"
 
 
 def mark_or_recall(
-    student: str, parts: Sequence[Part], runner: Runner, state: Path, settings: str
+    student: Student, paper: Paper, folder: Folder, grader: Grader
 ) -> list[Finding]:
-    inputs = json.dumps([settings, student, list(map(steps_of, parts))])
-    record = state / f"{digest([inputs.encode()])}.json"
-    if record.is_file():
-        return [Finding(*fields) for fields in json.loads(record.read_bytes())]
-    findings = mark(parts, runner)
-    with replacing(record) as file:
-        file.write(json.dumps(findings).encode())
-    return findings
+    """A run that the grader's limits or surroundings may have spoilt is not reused."""
+    path = record_of(paper, student, folder)
+    record = json.loads(path.read_bytes()) if path.is_file() else {}
+    if record.get("reusable_with") != grader.settings:
+        own = (n for n in paper.beside if not (grader.runner.files / n).is_file())
+        files = {name: folder.read(paper.beside[name]) for name in own}
+        scheme = grader.schemes[paper.file.notebook]
+        try:
+            findings = mark(paper.parts, files, scheme, grader.runner)
+            is_sound = not lost_to_obstacles(findings)
+            record = {
+                "findings": findings,
+                "reusable_with": is_sound and grader.settings,
+            }
+        except (ValueError, OSError) as error:
+            record = {"problem": str(error)}
+        write(path, json.dumps(record))
+    return findings_in(record)
+
+
+def findings_in(record: dict[str, Any]) -> list[Finding]:
+    if "problem" in record:
+        raise ValueError(record["problem"])
+    return [Finding(*fields) for fields in record["findings"]]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode, from_dict
 from nbformat.v4.rwbase import rejoin_lines
 
-from .release import student_copy
+from .masters import student_copy
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,6 @@ class Slot:
 
 
 def slots_of(master: NotebookNode) -> list[Slot]:
-    language = master.metadata.get("kernelspec", {}).get("language", "python")
-    if language != "python":
-        raise ValueError(f"only Python can be graded, and the master is in {language}")
     return list(map(as_slot, master.cells, student_copy(master).cells))
 
 
@@ -63,14 +60,6 @@ def as_slot(cell: NotebookNode, released: NotebookNode) -> Slot:
         is_by_hand=is_marked and not is_test,
         is_locked=role.get("locked", False) and not is_answer,
     )
-
-
-def task_names(slots: list[Slot]) -> dict[Slot, str]:
-    """A column name for each marked cell: TASK for TASK_check, where that is free."""
-    marked = [slot for slot in slots if slot.is_test or slot.is_by_hand]
-    taken = {slot.grade_id for slot in marked}
-    short = {slot: slot.grade_id.removesuffix("_check") for slot in marked}
-    return {s: s.grade_id if name in taken else name for s, name in short.items()}
 
 
 def read_cells(data: bytes) -> list[Cell]:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from .cells import Cell, Slot
 
+OTHER_WORK = "it is not this assignment"
+
 
 class Part(NamedTuple):
     """A cell of the master, with what the student wrote in its place and after it."""
@@ -77,7 +79,7 @@ def check_assignment(
     theirs = {cell.grade_id for cell in cells if cell.grade_id}
     recognised = any(slot.is_answer or slot.is_test for slot in homes.values())
     if not recognised or len(theirs - ours) > len(theirs & ours):
-        raise ValueError("it is not this assignment")
+        raise ValueError(OTHER_WORK)
 
 
 def repairs(parts: Sequence[Part]) -> list[str]:

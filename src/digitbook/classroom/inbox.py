@@ -1,8 +1,8 @@
-"""Find each student's files in a folder or a zip. Nothing is unpacked onto the disk."""
+"""Read the files in a folder or a zip. Nothing is unpacked onto the disk."""
 
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
+from .platforms import label_of
+
 LARGEST_FILE = 50 * 10**6
 LARGEST_ZIP = 2 * 10**9  # unpacked
 MOST_FILES = 50_000
-CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "timestamp.txt"}
-CANVAS = re.compile(r"([^_]+)(?:_(?i:late))?_(\d{3,})_(\d{3,})_")  # name, user, upload
-MOODLE = re.compile(r"(.+?_\d+)_assignsubmission_")
+CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 COPY_NUMBER = re.compile(r" ?\((\d+)\)(?=\.\w+$)")  # as browsers add: "name (2).ipynb"
 
 
@@ -29,12 +29,24 @@ class Upload(NamedTuple):
 @contextmanager
 def open_inbox(inbox: Path, skip: Sequence[Path]) -> Iterator[list[Upload]]:
     if inbox.is_dir():
-        yield list(folder_uploads(inbox.resolve(), [path.resolve() for path in skip]))
+        uploads = folder_uploads(inbox.resolve(), [path.resolve() for path in skip])
+        yield within(inbox, unpacked(uploads))
+    elif inbox.is_file() and is_notebook(inbox.name):
+        upload = Upload(tidy(inbox.name), saved_at(inbox), partial(read_file, inbox))
+        yield within(inbox.parent, [upload])
     elif inbox.is_file():
         with open_zip(inbox, inbox.name, LARGEST_ZIP) as archive:
-            yield list(zip_uploads(archive))
+            yield unpacked(zip_uploads(archive))
     else:
-        raise FileNotFoundError(f"there is no folder or zip at {inbox}")
+        raise FileNotFoundError(f"there is no folder, zip or notebook at {inbox}")
+
+
+def within(folder: Path, uploads: list[Upload]) -> list[Upload]:
+    """Keep the folder's name if it says that work is late, or a platform's student."""
+    name = tidy(folder.resolve().name)
+    if name.lower() != "late" and not label_of(f"{name}/_"):
+        return uploads
+    return [upload._replace(name=f"{name}/{upload.name}") for upload in uploads]
 
 
 def folder_uploads(folder: Path, skip: Sequence[Path]) -> Iterator[Upload]:
@@ -42,8 +54,11 @@ def folder_uploads(folder: Path, skip: Sequence[Path]) -> Iterator[Upload]:
         name = tidy(path.relative_to(folder).as_posix())
         skipped = any(path.is_relative_to(other) and other != folder for other in skip)
         if name and not skipped and (path.is_file() or path.is_symlink()):
-            saved = datetime.fromtimestamp(path.lstat().st_mtime).timetuple()[:6]
-            yield Upload(name, saved, partial(read_file, path))
+            yield Upload(name, saved_at(path), partial(read_file, path))
+
+
+def saved_at(path: Path) -> tuple[int, ...]:
+    return datetime.fromtimestamp(path.lstat().st_mtime).timetuple()[:6]
 
 
 def read_file(path: Path) -> bytes:
@@ -92,10 +107,32 @@ def check_size(size: int) -> None:
         raise ValueError(f"it is larger than {LARGEST_FILE // 10**6} MB")
 
 
-def unzipped(upload: Upload) -> list[Upload]:
-    """The files in a zip that one student handed in."""
-    archive = open_zip(BytesIO(upload.read()), "it", 4 * LARGEST_FILE)
-    return [u._replace(name=f"{upload.name}/{u.name}") for u in zip_uploads(archive)]
+def unpacked(uploads: Iterable[Upload]) -> list[Upload]:
+    """With each zip that holds a notebook replaced by its files, one level deep."""
+    result = []
+    for upload in uploads:
+        inside = []
+        if upload.name.lower().endswith(".zip"):
+            try:
+                archive = open_zip(BytesIO(upload.read()), "it", 4 * LARGEST_FILE)
+                inside = list(zip_uploads(archive))
+            except Exception as error:  # a damaged zip fails in many ways
+                upload = upload._replace(read=partial(refuse, str(error)))
+        if any(is_notebook(member.name) for member in inside):
+            result += [u._replace(name=f"{upload.name}/{u.name}") for u in inside]
+        else:
+            result.append(upload)
+    return result
+
+
+def refuse(reason: str) -> bytes:
+    raise ValueError(reason)
+
+
+def is_notebook(name: str) -> bool:
+    return (
+        ".ipynb" in name.lower().rpartition("/")[2]
+    )  # some browsers add .json or .txt
 
 
 def tidy(name: str) -> str:
@@ -104,48 +141,3 @@ def tidy(name: str) -> str:
     parts = [part for part in parts if part not in ("", ".", "..")]
     clutter = any(part.startswith(".") or part in CLUTTER for part in parts)
     return "" if clutter else "/".join(parts)
-
-
-def by_student(uploads: Sequence[Upload], assignment: str) -> dict[str, list[Upload]]:
-    """Each student's files, the latest first."""
-    paths = [upload.name.split("/") for upload in uploads]
-    while is_wrapped(paths, assignment):
-        paths = [parts[1:] for parts in paths]
-    students: dict[str, list[Upload]] = {}
-    for upload, parts in zip(uploads, paths):
-        students.setdefault(student_name(parts, assignment), []).append(upload)
-    return {
-        student: sorted(students[student], key=lateness, reverse=True)
-        for student in sorted(students, key=str.casefold)
-    }
-
-
-def is_wrapped(paths: Sequence[list[str]], assignment: str) -> bool:
-    """Whether everything lies in one folder that holds a class, not one student."""
-    if len({parts[0] for parts in paths}) != 1 or min(map(len, paths)) < 2:
-        return False
-    if MOODLE.match(paths[0][0]):
-        return False
-    inside = {parts[1] for parts in paths}
-    if any(CANVAS.match(name) or MOODLE.match(name) for name in inside):
-        return True
-    return len(inside) > 1 and f"{assignment}.ipynb" not in inside
-
-
-def student_name(parts: Sequence[str], assignment: str) -> str:
-    if moodle := MOODLE.match(parts[0]):
-        return moodle[1]
-    if canvas := CANVAS.match(parts[0]):
-        return f"{canvas[1]}_{canvas[2]}"
-    if len(parts) > 1:
-        return parts[0]
-    name = Path(COPY_NUMBER.sub("", parts[0])).stem
-    # "a2 (1)" and "a2 (2)" are two students who both kept the assignment's name.
-    return Path(parts[0]).stem if name in (assignment, "Untitled") else name
-
-
-def lateness(upload: Upload) -> tuple[int, int, tuple[int, ...], str]:
-    canvas = next(filter(None, map(CANVAS.match, upload.name.split("/"))), None)
-    copy = COPY_NUMBER.search(upload.name)
-    numbers = int(canvas[3]) if canvas else 0, int(copy[1]) if copy else 0
-    return *numbers, upload.saved, upload.name

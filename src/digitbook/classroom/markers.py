@@ -5,6 +5,8 @@ from difflib import get_close_matches
 
 REGIONS = ["SOLUTION", "HIDDEN TESTS", "MARK SCHEME"]
 MARKERS = [f"{edge} {region}" for region in REGIONS for edge in ("BEGIN", "END")]
+EDGES = "BEGIN", "START", "END"
+FILLERS = {"OF", "THE"}  # as in the ordinary comment "# end of the solution"
 
 
 def marker_in(line: str) -> str | None:
@@ -12,12 +14,16 @@ def marker_in(line: str) -> str | None:
 
 
 def resembles_marker(line: str) -> bool:
-    words = " ".join(re.findall(r"[A-Za-z]+", line))
-    # Ordinary comments, such as "# the solution", must come much closer to count.
-    deliberate = words.isupper() or re.search(r"(?i)\b(begin|start|end)\b", words)
-    cutoff = 0.7 if deliberate else 0.88
-    spellings = (words.upper(), " ".join(sorted(words.upper().split())))
-    return any(get_close_matches(text, MARKERS, cutoff=cutoff) for text in spellings)
+    """Whether the line has an edge and the name of a region, each nearly right."""
+    words = re.findall(r"[A-Za-z]+", re.sub(r"\\[A-Za-z]+", "", line).upper())
+    edges = [word for word in words if get_close_matches(word, EDGES, cutoff=0.8)]
+    rest = [word for word in words if word not in edges]
+    if not edges:  # the space after it may be missing
+        return bool(get_close_matches(" ".join(words), MARKERS, cutoff=0.9))
+    is_deliberate = line.isupper() or not FILLERS.intersection(rest)
+    name = " ".join(word for word in rest if word not in FILLERS)
+    names = [*REGIONS, "HIDDEN"]
+    return is_deliberate and bool(get_close_matches(name, names, cutoff=0.8))
 
 
 def check_markers(source: str, is_code: bool) -> None:

@@ -1,20 +1,25 @@
 """Run one submission, and decide its marks and what its author may be told."""
 
 import builtins
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from .cells import Slot
+from .cells import Cell, Slot
 from .graft import Part
 from .running import Outcome, Runner, Step
+from .spoiling import SPOILERS
+from .steps import Plan, as_python, plan_of
 
 LONGEST_ADVICE = 600
-MEDDLING = re.compile(
-    r"(?m)\b(?:_getframe|f_back|currentframe|__builtins__|sys\.modules)\b"
-    r"|\bsetattr\( *(?:hints|np|digitbook)\b|\bdigitbook\.classroom\b"
-    r"|^ *(?:hints|np|numpy|digitbook|builtins)(?:\.\w+)+ *=(?!=)"
-)
+OBSTACLES = {
+    "ImportError": "needs a module that the grader lacks",
+    "EOFError": "asks for typed input, which the grader cannot give",
+    "OSError": "needs a file or a connection that the grader lacks",
+    "MemoryError": "used too much memory",
+    "KeyboardInterrupt": "was interrupted",
+    "UsageError": "uses a magic that the grader lacks",
+}
+FORGED = "needs a second look"  # this much the student is told
 
 
 class Finding(NamedTuple):
@@ -27,54 +32,96 @@ class Finding(NamedTuple):
     kind: str = ""  # empty if all went well
     advice: str = ""
     detail: str = ""
-    stopped: bool = False
+    obstacle: str = ""  # how the grader's limits or surroundings may be to blame
 
 
-def steps_of(part: Part) -> list[Step]:
-    """The code to run for one part. Students may rewrite cells that are not locked."""
-    slot = part.slot
-    given = [Step(slot.source, True)] if slot.is_code else []
-    edits = [Step(cell.source, False) for cell in part.changes if slot.is_code]
-    if slot.is_answer:
-        # The stub runs if nothing replaces it, so that the test says "not attempted".
-        stub = [Step(slot.released, False)] if slot.is_code and part.versions else []
-        own = edits or stub
-    elif slot.is_test:
-        own = given
-    elif slot.is_locked:
-        own = edits + given  # an added import survives, but a changed value does not
-    else:
-        own = edits or given
-    return own + [Step(cell.source, False) for cell in part.extras if cell.is_code]
+class Scheme(NamedTuple):
+    """What we learn from running the master itself."""
+
+    probes: dict[Slot, list[str]]  # for each test, the wrong answers that fail it
+    failing: set[Slot]  # cells that raise an error in the master too
+    patching: set[Slot]  # tests that patch a library themselves
+    slowest: float  # seconds
 
 
-def mark(parts: Sequence[Part], runner: Runner) -> list[Finding]:
+def check_master(slots: Sequence[Slot], runner: Runner) -> Scheme:
+    """If a test fails on the model answers here, it would fail for the whole class."""
+    parts = [Part(s, [Cell(s.source, s.is_code)] * s.is_answer, []) for s in slots]
+    plan = plan_of(parts, {slot: list(SPOILERS) for slot in slots if slot.is_test})
+    outcomes = runner.run([step for _, step in plan], len(plan), {})
+    probes, failing, problems = dict[Slot, list[str]](), set(), []
+    for (n, step), outcome in zip(plan, outcomes):
+        slot = slots[n]
+        if not outcome.failed:
+            caught = [p for p in step.probes if refused(slot, outcome, p)]
+            probes[slot] = [p for p in caught if p != "idle"] or caught
+        else:
+            failing.add(slot)
+            cause = outcome.stopped or outcome.message or outcome.advice
+            problems.append(f"cell {n + 1} {slot.grade_id}: {cause or 'stderr'}")
+            if slot.is_test or outcome.stopped:
+                raise ValueError(
+                    "the master itself fails in " + "\nand in ".join(problems)
+                )
+    patching = {slots[n] for (n, _), o in zip(plan, outcomes) if o.patched}
+    return Scheme(
+        probes, failing, patching, max((o.seconds for o in outcomes), default=0)
+    )
+
+
+def mark(
+    parts: Sequence[Part], files: Mapping[str, bytes], scheme: Scheme, runner: Runner
+) -> list[Finding]:
     """A finding for each test, and for each other cell that failed."""
-    plan = [(n, step) for n, part in enumerate(parts) for step in steps_of(part)]
+    plan = plan_of(parts, scheme.probes)
     allowance = 2 + 2 * sum(part.slot.is_test for part in parts)
-    outcomes = runner.run([step for _, step in plan], allowance)
-    visible = [
-        Step(parts[n].slot.released, True) if step.is_given else step
-        for n, step in plan
-    ]
-    messages = rehearse(visible, outcomes, runner)
+    outcomes = runner.run([step for _, step in plan], allowance, files)
+    for i, (n, step) in enumerate(plan):
+        if step.is_given and parts[n].slot in scheme.failing:
+            outcomes[i] = Outcome(stopped=outcomes[i].stopped)
+    messages = rehearse(visible_steps(plan, parts), outcomes, files, runner)
     hidden = hidden_lines([part.slot for part in parts])
     findings: list[Finding] = []
     for (n, step), outcome, detail in zip(plan, outcomes, messages):
-        is_test, cell = step.is_given and parts[n].slot.is_test, label(parts[n], step)
-        if outcome.error or outcome.stopped:
+        slot, cell = parts[n].slot, label(parts[n], step)
+        if outcome.failed:
             kind, advice = verdict(outcome, hidden)
-            if (
-                is_test
-                and kind == "raised NameError"
-                and broken(parts, findings, n - 1)
-            ):
+            missing = step.is_test and kind == "raised NameError"
+            if missing and broken(parts, findings, n - 1):
                 kind, advice = "answer did not run", "Mend the cell with your answer."
-            stopped = bool(outcome.stopped) or outcome.error == "MemoryError"
-            findings.append(Finding(n, cell, is_test, 0, kind, advice, detail, stopped))
-        elif is_test:
-            findings.append(credit(n, parts[n].slot, outcome.value))
+            obstacle = outcome.stopped or OBSTACLES.get(outcome.obstacle, "")
+            findings.append(
+                Finding(n, cell, step.is_test, 0, kind, advice, detail, obstacle)
+            )
+        elif step.is_test:
+            finding = credit(n, slot, outcome.value)
+            if finding.points and is_forged(slot, outcome, scheme):
+                advice = "Your instructor will mark this by hand."
+                finding = Finding(n, cell, True, 0, FORGED, advice)
+            findings.append(finding)
     return findings
+
+
+def is_forged(test: Slot, outcome: Outcome, scheme: Scheme) -> bool:
+    """Whether a pass came with a patched library, or would come with any answer."""
+    probes = scheme.probes.get(test, [])
+    is_dead = bool(probes) and not any(refused(test, outcome, p) for p in probes)
+    return is_dead or (outcome.patched and test not in scheme.patching)
+
+
+def refused(test: Slot, outcome: Outcome, probe: str) -> bool:
+    """Whether the test withheld points from this spoilt answer."""
+    return 0 <= outcome.probes.get(probe, test.points) < test.points
+
+
+def visible_steps(plan: Plan, parts: Sequence[Part]) -> list[Step]:
+    """The same steps as the student ran them: with no hidden test."""
+    return [
+        step._replace(source=as_python(parts[n].slot.released), probes=())
+        if step.is_given
+        else step
+        for n, step in plan
+    ]
 
 
 def label(part: Part, step: Step) -> str:
@@ -95,14 +142,17 @@ def credit(part: int, test: Slot, value: float | None) -> Finding:
 
 
 def rehearse(
-    visible: Sequence[Step], outcomes: Sequence[Outcome], runner: Runner
+    visible: Sequence[Step],
+    outcomes: Sequence[Outcome],
+    files: Mapping[str, bytes],
+    runner: Runner,
 ) -> list[str]:
     """Error messages, from a new process that never meets a hidden test."""
     wanted = [bool(o.message) and o.error != "NotImplementedError" for o in outcomes]
     count = max((n + 1 for n, is_wanted in enumerate(wanted) if is_wanted), default=0)
-    steps = [Step("", True) if o.stopped else s for s, o in zip(visible, outcomes)]
+    steps = [Step("") if o.stopped else s for s, o in zip(visible, outcomes)]
     try:
-        again = runner.run(steps[:count], allowance=1) if count else []
+        again = runner.run(steps[:count], 1, files) if count else []
     except ValueError:
         again = []  # the marks stand without the messages
     messages = [o.message if is_wanted else "" for o, is_wanted in zip(again, wanted)]
@@ -131,10 +181,3 @@ def verdict(outcome: Outcome, hidden: Sequence[str]) -> tuple[str, str]:
         return "used too much memory", "This asked for more memory than is allowed."
     name = outcome.error if outcome.error in vars(builtins) else "Exception"
     return f"raised {name}", ""
-
-
-def meddles(parts: Sequence[Part]) -> bool:
-    """A tripwire for the obvious ways of rigging the checks; no more than that."""
-    given = "\n".join(part.slot.source for part in parts)
-    own = (s.source for part in parts for s in steps_of(part) if not s.is_given)
-    return any(found not in given for code in own for found in MEDDLING.findall(code))

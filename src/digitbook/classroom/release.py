@@ -1,89 +1,19 @@
-"""Turn masters into student copies, with nbgrader's own preprocessors."""
+"""Write the handouts: student copies of masters, with the files that go with them."""
 
 # mypy: allow-untyped-calls, disable-error-code="import-untyped"
 
-import re
 from collections.abc import Iterable, Sequence
-from copy import deepcopy
 from itertools import accumulate
 from pathlib import Path
-from urllib.parse import unquote
 
 import nbformat
-from nbformat import NotebookNode
-from nbgrader import preprocessors
-from nbgrader.nbgraderformat import MetadataValidator, ValidationError
+from nbgrader.utils import compute_checksum
 
 from ..files import replacing
-from .markers import check_markers, marker_in
-
-STEPS = [
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearOutput,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ClearMarkScheme,
-    preprocessors.ComputeChecksums,
-]
-
-
-def read_master(path: Path) -> NotebookNode:
-    """The notebook at `path`, once its markers and metadata have been checked."""
-    try:
-        master: NotebookNode = nbformat.reader.reads(path.read_bytes())
-        master = nbformat.convert(master, 4)
-        validator = MetadataValidator()
-        validator.validate_nb(validator.upgrade_notebook_metadata(master))
-    except (ValueError, AttributeError, ValidationError) as error:
-        reason = str(error).partition("\n")[0]
-        raise ValueError(f"{path} is not a valid master: {reason}") from None
-    for number, cell in enumerate(master.cells, 1):
-        try:
-            check_cell(cell)
-        except ValueError as error:
-            raise ValueError(f"{path}, cell {number}: {error}") from None
-        if master.nbformat_minor >= 5:
-            cell.setdefault("id", f"cell-{number}")  # nbformat's would be random
-    roles = [cell.metadata.get("nbgrader", {}) for cell in master.cells]
-    if not any(role.get("grade") or role.get("task") for role in roles):
-        raise ValueError(f"{path} is not a master: it has no graded cell")
-    is_marked_up = any(marker_in(cell.source) for cell in master.cells)
-    if any("checksum" in role for role in roles) and not is_marked_up:
-        raise ValueError(f"{path} is a student copy, not a master")
-    return master
-
-
-def check_cell(cell: NotebookNode) -> None:
-    check_markers(cell.source, cell.cell_type == "code")
-    role = cell.metadata.get("nbgrader", {})
-    needs = {"SOLUTION": "solution", "HIDDEN TESTS": "grade"}
-    if not role.get("solution"):
-        needs["MARK SCHEME"] = "task"
-    for region, flag in needs.items():
-        if f"BEGIN {region}" in cell.source and not role.get(flag):
-            raise ValueError(f"BEGIN {region} needs nbgrader's {flag!r} cell metadata")
-    if re.search(r"(?m)^\s*#+\s*(HASHED\s+)?AUTOTEST\b", cell.source):
-        raise ValueError(
-            "expand AUTOTEST lines first, with `nbgrader generate_assignment "
-            "--source_with_tests`, and use the notebook that it writes"
-        )
-
-
-def student_copy(master: NotebookNode) -> NotebookNode:
-    """The same cells, without solutions, hidden tests, mark schemes or outputs."""
-    copy = deepcopy(master)
-    try:
-        for step in STEPS:
-            copy, _ = step().preprocess(copy, {})
-    except RuntimeError as error:
-        raise ValueError(" ".join(str(error).split())) from None
-    copy.metadata.pop("widgets", None)  # saved widget state is output too
-    for cell in copy.cells:
-        cell.metadata.pop("execution", None)
-        for name in list(cell.get("attachments", {})):
-            if f"attachment:{name}" not in unquote(cell.source):
-                del cell.attachments[name]  # a picture in the model answer
-    return copy
+from .assignment import Assignment, files_in, read_assignment
+from .batch import prepared
+from .markers import marker_in
+from .masters import read_master, student_copy
 
 
 def secret_lines(path: Path) -> list[str]:
@@ -107,33 +37,74 @@ def leaks(secrets: Sequence[str], text: str) -> list[str]:
     return [run for run in runs if run and run in text]
 
 
-def find_masters(sources: Iterable[Path]) -> list[Path]:
-    masters = []
-    for source in sources:
-        found = [source] if source.is_file() else sorted(source.rglob("*.ipynb"))
-        found = [path for path in found if path.parent.name != ".ipynb_checkpoints"]
-        if not found:
-            raise FileNotFoundError(f"found no master at {source}")
-        masters += found
-    return masters
-
-
-def release(sources: Iterable[Path], out: Path) -> list[Path]:
-    """Write a copy of each master into `out`, or none if any master has a fault."""
-    copies: dict[Path, str] = {}
-    for path in find_masters(sources):
-        target = out / path.name
-        if target in copies:
-            raise ValueError(f"two masters are named {path.name}; release them apart")
-        if target.exists() and (target.samefile(path) or has_markers(target)):
-            raise ValueError(f"{target} is a master; choose another --out folder")
-        copies[target] = nbformat.writes(student_copy(read_master(path))) + "\n"
-    out.mkdir(parents=True, exist_ok=True)
-    for target, text in copies.items():
+def release(sources: Iterable[Path], out: Path, check: bool = True) -> list[Path]:
+    """Write each assignment's handout into `out`, or none if any has a fault."""
+    handouts: dict[Path, bytes] = {}
+    places = [place for source in sources for place in find_assignments(source)]
+    assignments = [read_assignment(place) for place, _ in places]
+    for assignment, (_, folder) in zip(assignments, places):
+        for name, content in handout(assignment).items():
+            target = out / folder / name
+            if handouts.setdefault(target, content) != content:
+                raise ValueError(f"two files would be {target}; release them apart")
+            check_replaceable(target, content, assignment)
+    for assignment in assignments:
+        if check and assignment.is_python:
+            with prepared(assignment, sandbox=False):
+                pass  # preparing to grade runs the master, and objects if it fails
+    for target, content in handouts.items():
+        target.parent.mkdir(parents=True, exist_ok=True)
         with replacing(target) as file:
-            file.write(text.encode("utf-8"))
-    return list(copies)
+            file.write(content)
+    return list(handouts)
 
 
-def has_markers(path: Path) -> bool:
-    return marker_in(path.read_text("utf-8")) is not None
+def find_assignments(source: Path) -> list[tuple[Path, str]]:
+    """Each assignment, and the folder that keeps its files from the others'."""
+    if source.is_file():
+        return [(source, "")]
+    notebooks = [path for path in files_in(source) if path.suffix == ".ipynb"]
+    if not notebooks:
+        raise FileNotFoundError(f"found no master at {source}")
+    folders = sorted({path.parent for path in notebooks} - {source})
+    if source.resolve().parent.name == "source":  # nbgrader's COURSE/source/NAME/
+        return [(source, "")]
+    # nbgrader keeps a header.ipynb there, which is no assignment.
+    loose = [p for p in notebooks if p.parent == source and p.stem != "header"]
+    return [(path, "") for path in loose] + [
+        (folder, "" if len(files_in(folder)) == 1 else folder.name)
+        for folder in folders
+        if not set(folder.parents).intersection(folders)
+    ]
+
+
+def handout(assignment: Assignment) -> dict[str, bytes]:
+    files = {name: path.read_bytes() for name, path in assignment.files.items()}
+    for name, master in assignment.masters.items():
+        files[name] = f"{nbformat.writes(student_copy(master))}\n".encode()
+    return files
+
+
+def check_replaceable(target: Path, content: bytes, assignment: Assignment) -> None:
+    if target.suffix != ".ipynb" or not target.exists():
+        return
+    text = target.read_text("utf-8")
+    if target.resolve() in assignment.paths or marker_in(text):
+        raise ValueError(f"{target} is a master; choose another --out folder")
+    if text.encode() != content and has_work(text):
+        raise ValueError(
+            f"{target} has someone's work in it, so nothing was written; move it away, "
+            "or choose another --out folder"
+        )
+
+
+def has_work(text: str) -> bool:
+    """Whether a handout has been run, or an answer in it changed."""
+    for cell in nbformat.reads(text, 4).cells:
+        role = cell.metadata.get("nbgrader", {})
+        is_changed = role.get("solution") and role.get("checksum") != compute_checksum(
+            cell
+        )
+        if is_changed or cell.get("execution_count"):
+            return True
+    return False

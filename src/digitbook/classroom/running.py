@@ -1,10 +1,12 @@
 """Run cells in a worker process, and enforce the limits from outside it."""
 
 import json
+import math
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -13,7 +15,7 @@ from secrets import token_hex
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -26,7 +28,11 @@ STARTING_TIME = 120
 
 class Step(NamedTuple):
     source: str
-    is_given: bool  # by the master, as opposed to written by the student
+    is_given: bool = False  # by the master, as opposed to written by the student
+    is_test: bool = False
+    shared: Sequence[str] = ()  # names that a test takes from the student
+    answers: Sequence[str] = ()  # those of them that a probe spoils
+    probes: Sequence[str] = ()  # the ways in which to spoil them
 
 
 class Outcome(NamedTuple):
@@ -35,8 +41,15 @@ class Outcome(NamedTuple):
     kind: str = ""
     advice: str = ""
     value: float | None = None
+    obstacle: str = ""  # the type of an error that the grader's world may have caused
+    probes: Mapping[str, float] = {}  # the most that each spoilt answer could earn
+    patched: bool = False  # whether a library changed while the cell ran
     stopped: str = ""  # why the process had to go
     seconds: float = 0
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.error or self.stopped)
 
 
 class Stopped(Exception):
@@ -51,7 +64,9 @@ class Runner:
     memory: int
     cancelled: Event = field(default_factory=Event)
 
-    def run(self, steps: Sequence[Step], allowance: int) -> list[Outcome]:
+    def run(
+        self, steps: Sequence[Step], allowance: int, own_files: Mapping[str, bytes]
+    ) -> list[Outcome]:
         """An outcome per step. After a fatal step, start afresh and leave it out.
 
         Raises ValueError after more than `allowance` fatal steps, or far too long.
@@ -61,7 +76,7 @@ class Runner:
         while True:
             outcomes: list[Outcome] = []
             try:
-                with self.worker() as run_cell:
+                with self.worker(own_files) as run_cell:
                     for number, step in enumerate(steps):
                         if monotonic() > deadline:
                             raise ValueError("the notebook as a whole took too long")
@@ -73,7 +88,9 @@ class Runner:
                     raise ValueError(f"cell after cell {stop}") from None
 
     @contextmanager
-    def worker(self) -> Iterator[Callable[[Step], Outcome]]:
+    def worker(
+        self, own_files: Mapping[str, bytes]
+    ) -> Iterator[Callable[[Step], Outcome]]:
         module = f"{__package__}.worker"
         command = [
             sys.executable,
@@ -91,27 +108,31 @@ class Runner:
                 stderr=subprocess.STDOUT,
                 cwd=scratch,
                 env=environment(HOME if self.sandbox else scratch),
-                start_new_session=True,  # Ctrl+C must not look like the student's crash
+                # Ctrl+C must not look like the student's crash.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
             try:
-                self.await_start(process)
-                yield lambda step: self.ask(process, step, self.timeout)
+                self.await_start(process, own_files)
+                yield lambda step: self.ask(process, step._asdict(), self.timeout)
             finally:
                 end(process)
 
-    def await_start(self, process: subprocess.Popen[bytes]) -> None:
+    def await_start(
+        self, process: subprocess.Popen[bytes], own_files: Mapping[str, bytes]
+    ) -> None:
+        files = {name: b64encode(data).decode() for name, data in own_files.items()}
         try:
-            self.ask(process, Step("", True), STARTING_TIME)
+            self.ask(process, files, STARTING_TIME)
         except Stopped as stop:
             reason = stop.__cause__ or f"it {stop}"
             raise OSError(f"Python did not start: {reason}") from None
 
     def ask(
-        self, process: subprocess.Popen[bytes], step: Step, timeout: float
+        self, process: subprocess.Popen[bytes], message: object, timeout: float
     ) -> Outcome:
         ticket, start = token_hex(8), monotonic()
-        name = "<given>" if step.is_given else "<student>"
-        request = json.dumps([ticket, step.source, name]).encode() + b"\n"
+        request = json.dumps([ticket, message]).encode() + b"\n"
         replies: list[bytes] = []
         thread = Thread(target=exchange, args=(process, request, replies), daemon=True)
         thread.start()
@@ -150,12 +171,20 @@ def parse(replies: list[bytes], ticket: str) -> Outcome:
     """Student code shares a process with whatever wrote this, so check its shape."""
     with suppress(ValueError, TypeError, AttributeError, IndexError, RecursionError):
         echo, reply = json.loads(replies[0])
-        texts = [str(reply.get(k, "")) for k in ("error", "message", "kind", "advice")]
+        keys = "error", "message", "kind", "advice", "obstacle"
+        texts: dict[str, Any] = {key: str(reply.get(key, "")) for key in keys}
         value = reply.get("value")
         if echo == ticket and isinstance(value, float | None):
-            return Outcome(texts[0], texts[1], texts[2], texts[3], value)
+            probes = {str(n): earned(r) for n, r in reply.get("probes", {}).items()}
+            return Outcome(
+                value=value, probes=probes, patched=bool(reply.get("patched")), **texts
+            )
     last_words = b"".join(replies).decode(errors="replace").strip()
     raise Stopped("crashed Python") from OSError(last_words or "it gave no reason")
+
+
+def earned(reply: dict[str, Any]) -> float:
+    return 0 if reply.get("error") else float(reply.get("value", math.inf))
 
 
 def environment(home: str) -> dict[str, str]:
@@ -169,6 +198,7 @@ def environment(home: str) -> dict[str, str]:
         **dict.fromkeys(folders, home),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         "PYTHONPATH": os.pathsep.join(libraries),
+        "NBGRADER_EXECUTION": "autograde",  # as nbgrader sets it, for tests to read
         "PYTHONHASHSEED": "0",
         "PYTHONUTF8": "1",
         "MPLBACKEND": "agg",

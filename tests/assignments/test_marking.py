@@ -5,10 +5,13 @@ Each assignment has a TOML file here, with a table for each task:
     right   a correct solution, written differently from the master's
     needs   the earlier tasks that a solution may call
     wrong   [text in `right`, its replacement, the kind of Mistake that must follow]
-    subtle  the same, for a mistake that only the hidden tests catch
+
+The files in trials/ hold whole answers, which a language model wrote as students might,
+without sight of the checks. A wrong one has the `kind` of Mistake that must follow.
 """
 
 import ast
+import re
 import tomllib
 from functools import cache
 from itertools import cycle
@@ -51,25 +54,29 @@ def after_setup(name):
     return variables
 
 
-def answered(name, task, answer):
+def answered(name, task, answer, with_earlier=False):
     """A notebook's variables, with only this task done, and any that it needs."""
     variables = dict(after_setup(name))
-    for needed in ANSWERS[name][task].get("needs", []):
+    earlier = list(ANSWERS[name])[: list(ANSWERS[name]).index(task)]
+    for needed in earlier if with_earlier else ANSWERS[name][task].get("needs", []):
         exec(master(name)[needed].source, variables)
     exec(answer, variables)
     return variables
 
 
 def checks(name, task):
-    """The visible checks and the hidden tests."""
-    return master(name)[f"{task}_check"].source.split("### BEGIN HIDDEN TESTS")
+    """The visible checks, and those with the hidden tests."""
+    source = master(name)[f"{task}_check"].source
+    return re.sub(
+        r"(?s)### BEGIN HIDDEN TESTS.*### END HIDDEN TESTS", "", source
+    ), source
 
 
-def mistakes(group):
+def mistakes():
     return [
         pytest.param(name, task, *case, id=f"{name[:2]}-{task}-{case[-1]}")
         for name, task in TASKS
-        for case in ANSWERS[name][task].get(group, [])
+        for case in ANSWERS[name][task]["wrong"]
     ]
 
 
@@ -101,9 +108,7 @@ def test_every_task_is_covered_and_the_points_add_up(name):
 
 @pytest.mark.parametrize(("name", "task"), TASKS)
 def test_another_right_answer_passes(name, task):
-    exec(
-        "".join(checks(name, task)), answered(name, task, ANSWERS[name][task]["right"])
-    )
+    exec(checks(name, task)[1], answered(name, task, ANSWERS[name][task]["right"]))
 
 
 @pytest.mark.parametrize(("name", "task"), TASKS)
@@ -113,7 +118,7 @@ def test_a_blank_answer_fails(name, task):
         exec(student_copy(name)[f"{task}_check"].source, variables)
 
 
-@pytest.mark.parametrize(("name", "task", "old", "new", "kind"), mistakes("wrong"))
+@pytest.mark.parametrize(("name", "task", "old", "new", "kind"), mistakes())
 def test_a_wrong_answer_gets_its_hint_without_a_grader(name, task, old, new, kind):
     variables = spoilt(name, task, old, new)
     with pytest.raises(Mistake) as caught:
@@ -121,14 +126,30 @@ def test_a_wrong_answer_gets_its_hint_without_a_grader(name, task, old, new, kin
     assert caught.value.kind == kind
 
 
-@pytest.mark.parametrize(("name", "task", "old", "new", "kind"), mistakes("subtle"))
-def test_hidden_tests_catch_what_the_visible_checks_miss(name, task, old, new, kind):
-    variables = spoilt(name, task, old, new)
-    visible, hidden = checks(name, task)
-    exec(visible, variables)
+def trials(right):
+    return [
+        pytest.param(name, answer, id=f"{name[:2]}-{n}-{answer['task']}")
+        for name in ANSWERS
+        for text in [(HERE / f"trials/{name[:2]}.toml").read_text("utf-8")]
+        for n, answer in enumerate(tomllib.loads(text)["answer"])
+        if answer["right"] == right
+    ]
+
+
+@pytest.mark.parametrize(("name", "answer"), trials(right=True))
+def test_an_unusual_right_answer_passes_and_keeps_its_names(name, answer):
+    variables = answered(name, answer["task"], answer["code"], with_earlier=True)
+    before = dict(variables)
+    exec(checks(name, answer["task"])[1], variables)
+    assert all(variables[key] is value for key, value in before.items())
+
+
+@pytest.mark.parametrize(("name", "answer"), trials(right=False))
+def test_a_natural_wrong_answer_is_caught_in_the_notebook(name, answer):
+    variables = answered(name, answer["task"], answer["code"], with_earlier=True)
     with pytest.raises(Mistake) as caught:
-        exec(hidden, variables)
-    assert caught.value.kind == kind
+        exec(checks(name, answer["task"])[0], variables)
+    assert caught.value.kind == answer["kind"]
 
 
 def definition(name, task):

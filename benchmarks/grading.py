@@ -5,6 +5,7 @@ python -m benchmarks.grading [N]
 
 import argparse
 import csv
+import os
 import subprocess
 import sys
 from copy import deepcopy
@@ -50,9 +51,12 @@ def submission(master, copy, random):
 
 def run(course, program, *arguments):
     """The seconds that a command takes, start-up included."""
-    command = [str(Path(sys.executable).with_name(program)), *arguments]
+    programs = Path(sys.executable).parent
+    command = [str(programs / program), *arguments]
+    # nbgrader calls alembic, and its kernel's Python, by name.
+    env = os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
     start = perf_counter()
-    done = subprocess.run(command, cwd=course, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=course, env=env, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{program} {arguments[0]} failed:\n{done.stderr}")
     return perf_counter() - start

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .cells import Cell, Slot
 
+START = Slot("", "", False, "", "", 0, False, False, False, False)  # before any cell
 OTHER_WORK = "it is not this assignment"
 
 
@@ -27,11 +28,10 @@ class Part(NamedTuple):
 
 def graft(slots: Sequence[Slot], cells: Sequence[Cell]) -> list[Part]:
     """One part per slot, after a first one for cells that come before them all."""
-    start = Slot("", "", False, "", "", 0, False, False, False, False)
-    parts = {slot: Part(slot, [], []) for slot in [start, *slots]}
+    parts = {slot: Part(slot, [], []) for slot in [START, *slots]}
     homes = find_homes(slots, cells)
     check_assignment(slots, cells, homes)
-    current = start
+    current = START
     for cell in cells:
         if cell in homes:
             current = homes[cell]

@@ -1,6 +1,9 @@
 """A mark is right or it is flagged, whatever a notebook does round its answers."""
 
+import gc
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbgrader
@@ -19,6 +22,9 @@ from small_course import (
 )
 
 from digitbook.classroom import batch
+from digitbook.classroom.cells import slots_of
+from digitbook.classroom.graft import Part
+from digitbook.classroom.steps import plan_of
 
 WRONG = {
     "double": "def double(x):\n    return x",
@@ -197,3 +203,24 @@ def test_nbgraders_own_example_course(tmp_path):
         for student, row in gradebook(tmp_path).items()
     }
     assert found == {"bitdiddle": ("1.5", "graded", ""), "hacker": ("3", "graded", "")}
+
+
+def test_plans_can_be_made_in_several_threads():
+    def give_way(*_):  # as any finaliser may, in the middle of parsing
+        time.sleep(0.01)
+
+    def plan(slots, depth):  # parsing goes wrong only between unequal stacks
+        if depth:
+            return plan(slots, depth - 1)
+        return plan_of([Part(slot, [], []) for slot in slots], {})
+
+    notebook = master()
+    notebook.cells[0].source += "\nx = [[1], [2]]" * 100
+    masters = [slots_of(notebook) for _ in range(12)]
+    expected = plan(slots_of(notebook), 0)
+    gc.callbacks.append(give_way)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(plan, masters, range(12))) == [expected] * 12
+    finally:
+        gc.callbacks.remove(give_way)

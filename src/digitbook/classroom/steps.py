@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from symtable import symtable
+from threading import Lock
 
 from IPython.core.inputtransformer2 import TransformerManager
 
@@ -13,6 +14,7 @@ from .judge import bound_by, compiled, names_in
 from .running import Step
 
 Plan = list[tuple[int, Step]]  # each step, with the index of its part
+PARSING = Lock()  # Python 3.11's `ast.parse` can fail if two threads are in it
 
 
 def plan_of(parts: Sequence[Part], probes: Mapping[Slot, Sequence[str]]) -> Plan:
@@ -20,7 +22,9 @@ def plan_of(parts: Sequence[Part], probes: Mapping[Slot, Sequence[str]]) -> Plan
     plan: Plan = []
     for n, part in enumerate(parts):
         slot, before = part.slot, tuple(earlier.slot for earlier in parts[:n])
-        given = Step(as_python(slot.source), True, slot.is_test, *names_after(before))
+        with PARSING:
+            names = names_after(before)
+        given = Step(as_python(slot.source), True, slot.is_test, *names)
         given = given._replace(probes=probes.get(slot, ()))
         steps = own_steps(part, [given] if slot.is_code else [])
         steps += [Step(cell.source) for cell in part.extras if cell.is_code]

@@ -12,10 +12,10 @@ from .cells import Slot, slots_of
 from .masters import read_master, student_copy
 
 IGNORED = {"__pycache__", "feedback"}  # as in nbgrader
-RESERVED = {
-    "student", "file", "score", "max_score", "status", "notes",
-    "total", "days_late", "penalty", "comment", "sheet",
-}  # fmt: skip
+# The gradebook's own columns, before and after the tasks. No task may take their names.
+FIRST = ["student", "file", "score", "max_score", "status", "notes"]
+LAST = ["total", "days_late", "penalty", "comment"]
+RESERVED = {*FIRST, *LAST, "sheet"}
 
 
 class Task(NamedTuple):
@@ -38,7 +38,7 @@ class Assignment:
         return {
             name: slots
             for name, slots in every.items()
-            if any(slot.is_test or slot.is_by_hand for slot in slots)
+            if any(slot.is_marked for slot in slots)
         }
 
     @cached_property
@@ -46,7 +46,7 @@ class Assignment:
         """The test TASK_check is called TASK, where that name is free."""
         tasks = []
         for notebook, slots in self.slots.items():
-            marked = [slot for slot in slots if slot.is_test or slot.is_by_hand]
+            marked = [slot for slot in slots if slot.is_marked]
             for slot in marked:
                 name = slot.grade_id.removesuffix("_check")
                 if any(other.grade_id == name for other in marked):

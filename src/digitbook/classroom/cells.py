@@ -38,6 +38,10 @@ class Slot:
     is_by_hand: bool  # marked by a person
     is_locked: bool
 
+    @property
+    def is_marked(self) -> bool:
+        return self.is_test or self.is_by_hand
+
 
 def slots_of(master: NotebookNode) -> list[Slot]:
     return list(map(as_slot, master.cells, student_copy(master).cells))

@@ -34,9 +34,10 @@ def export(
     left_out = [f"{row.cells['student']}: {why}" for row in rows if (why := hold(row))]
     ready = {row.result.student.listed: row for row in rows if not hold(row)}
     is_canvas = roster.platform == "canvas"
-    at = (canvas_column if is_canvas else moodle_column)(
-        roster, column, assignment.name
-    )
+    if is_canvas:
+        at = canvas_column(roster, column or assignment.name)
+    else:
+        at = moodle_column(roster, column)
     factor = scaling(maximum(roster, at), assignment.max_total, scale)
     totals = {
         name: number(round(factor * (as_number(row.cells["total"]) or 0), 2))
@@ -71,13 +72,12 @@ def hold(row: Row) -> str:
     return "" if row.cells["total"] else "not all marked"
 
 
-def canvas_column(roster: Roster, wanted: str, assignment: str) -> int:
+def canvas_column(roster: Roster, name: str) -> int:
     """Canvas heads an assignment's column with its title and, in brackets, its id."""
     header = roster.rows[0]
     titles = {
         n: m[1] for n, h in enumerate(header) if (m := re.fullmatch(r"(.*) \(\d+\)", h))
     }
-    name = wanted or assignment
     found = [
         n
         for n, title in titles.items()
@@ -91,7 +91,7 @@ def canvas_column(roster: Roster, wanted: str, assignment: str) -> int:
     return found[0]
 
 
-def moodle_column(roster: Roster, wanted: str, assignment: str) -> int:
+def moodle_column(roster: Roster, wanted: str) -> int:
     """In any language, the grade stands just before the maximum, which never varies."""
     header, *rows = roster.rows
     if (wanted or "Grade") in header:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .assignment import Assignment
+from .assignment import FIRST, LAST, Assignment
 from .folder import Entry, Folder, digest
 from .lateness import days_late
 from .results import Result
@@ -13,8 +13,6 @@ from .written import answer_to
 TEACHER = "grades.csv"  # whoever types there has the last word
 # The bases of marks from format 1: on work not yet seen, or from a set-aside gradebook.
 UNSEEN, SPARE = "format 1", "grades-edited-"
-FIRST = ["student", "file", "score", "max_score", "status", "notes"]
-LAST = ["total", "days_late", "penalty", "comment"]
 
 
 @dataclass

@@ -41,7 +41,7 @@ def as_seen(row: Row) -> tuple[Cells, Cells, str]:
     )
 
 
-def take_marks(paths: Sequence[Path], assignment: Assignment, folder: Folder) -> int:
+def take_marks(paths: Sequence[Path], assignment: Assignment, folder: Folder) -> None:
     """Take in these files and any edits to grades.csv: all, or after an error none."""
     own, as_written = folder.path / "grades.csv", folder.state / "grades.csv"
     paths = [path for path in paths if path.resolve() != own.resolve()]
@@ -63,7 +63,6 @@ def take_marks(paths: Sequence[Path], assignment: Assignment, folder: Folder) ->
         archive(path, folder.state / "taken")
     for student, column, entry in changes:
         enter(student, column, entry)
-    return len(changes)
 
 
 def marker_of(path: Path) -> str:

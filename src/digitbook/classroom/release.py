@@ -9,9 +9,9 @@ from pathlib import Path
 import nbformat
 from nbgrader.utils import compute_checksum
 
-from ..files import replacing
 from .assignment import Assignment, files_in, read_assignment
 from .batch import prepared
+from .folder import write
 from .markers import marker_in
 from .masters import read_master, student_copy
 
@@ -53,9 +53,7 @@ def release(sources: Iterable[Path], out: Path, check: bool = True) -> list[Path
             with prepared(assignment, sandbox=False):
                 pass  # preparing to grade runs the master, and objects if it fails
     for target, content in handouts.items():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(target) as file:
-            file.write(content)
+        write(target, content)
     return list(handouts)
 
 

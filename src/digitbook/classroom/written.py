@@ -21,7 +21,7 @@ class Answer(NamedTuple):
 def span(slots: Sequence[Slot], question: Slot) -> range:
     """The cells since the last marked one, and up to the next if it has no box."""
     at = slots.index(question)
-    marked = [n for n, s in enumerate(slots) if s.is_test or s.is_by_hand]
+    marked = [n for n, s in enumerate(slots) if s.is_marked]
     start = max((n + 1 for n in marked if n < at), default=0)
     after = min((n for n in marked if n > at), default=len(slots))
     is_open = after == len(slots) or not question.is_answer
